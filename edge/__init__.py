@@ -1,0 +1,1 @@
+"""The appliance: all state and all processes."""

@@ -1,0 +1,1 @@
+"""The `overflight` command: one thin file per subcommand."""

@@ -1,0 +1,44 @@
+"""The command group. Subcommands import their work only when they run, so that help is instant."""
+
+import sqlite3
+from typing import Any
+
+import click
+
+from edge.cli.map import map_command
+from edge.cli.serve import serve_command
+from processing.errors import OverflightError
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Bad input gets one plain message and exit status 2."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OverflightError as error:
+            raise _Refusal(str(error)) from error
+        except click.UsageError as error:
+            raise _Refusal(f"{error.format_message()} See --help.") from error
+        except BrokenPipeError:
+            raise
+        except (OSError, sqlite3.OperationalError) as error:
+            raise _Refusal(f"{error}. Check the path, its permissions and the free space, then run again.") from error
+
+
+@click.group(
+    cls=_Commands, commands=[map_command, serve_command], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="overflight")
+def main() -> None:
+    """Drone photos in, live map out, with no network.
+
+    \b
+    Example:
+      overflight map /media/card --out site
+      overflight serve site
+    """

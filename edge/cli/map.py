@@ -1,0 +1,73 @@
+"""overflight map"""
+
+import json
+import math
+import signal
+import threading
+from pathlib import Path
+
+import click
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("map")
+@click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    "site",
+    required=True,
+    metavar="SITE",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The site's folder: a new one, or one to add to.",
+)
+@click.option(
+    "--quality",
+    type=click.Choice(["live"], case_sensitive=False),
+    default="live",
+    show_default=True,
+    expose_value=False,
+    help="How fine a map to make.",
+)
+@click.option("--watch", is_flag=True, help="Keep taking new photos from PHOTOS until Ctrl-C.")
+@click.option(
+    "--pace", metavar="SECONDS", type=click.FloatRange(0, 3600), help="Replay a flight: one photo every SECONDS."
+)
+@click.option("--geo", metavar="FILE", type=_FILE, help="A geo.txt, whose positions replace the photos' own.")
+@click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of surveyed points to measure the map against.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def map_command(
+    photos: Path, site: Path, watch: bool, pace: float | None, geo: Path | None, gcp: Path | None, as_json: bool
+) -> None:
+    """Make a map from the folder or card PHOTOS.
+
+    Run it again to add new photos, or to go on after it was stopped.
+
+    \b
+    Example:
+      overflight map /media/card --out site --quality live
+    """
+    from edge.cli.terminal import print_report, progress_display
+    from edge.mapper.run import MapRequest, map_photos
+
+    if pace is not None and math.isnan(pace):
+        raise click.BadParameter("give a number of seconds.", param_hint="--pace")
+    stop_watching = threading.Event()
+
+    def on_signal(*_: object) -> None:
+        if not watch or stop_watching.is_set():
+            raise KeyboardInterrupt
+        stop_watching.set()
+
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, on_signal)
+    try:
+        with progress_display() as show:
+            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp), show, stop_watching)
+    except KeyboardInterrupt:
+        click.echo("Stopped. Nothing is lost: run the same command to go on.", err=True)
+        raise SystemExit(130) from None
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+    else:
+        print_report(report, site)

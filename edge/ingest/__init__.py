@@ -1,0 +1,1 @@
+"""Getting photos from a folder or card into a site."""

@@ -1,0 +1,74 @@
+"""Applying the rows of geo.txt to the photos that they name."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path, PurePosixPath
+
+from edge.site.store import Photo
+from processing.errors import OverflightError
+from processing.geo.textfiles import GeoRow, read_geo
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """Letter case, Windows separators and the photo's suffix are all things that users type differently."""
+    path = PurePosixPath(unicodedata.normalize("NFC", name).casefold().replace("\\", "/"))
+    return (*path.parent.parts, path.stem if path.suffix in (".jpg", ".jpeg") else path.name)
+
+
+def photos_named(name: str, photos: Iterable[Photo]) -> list[Photo]:
+    """The photos that a row's name can mean: it and their path must agree for as far back as both go."""
+    wanted = _parts(name)[::-1]
+    return [photo for photo in photos if all(a == b for a, b in zip(wanted, _parts(photo.origin)[::-1], strict=False))]
+
+
+def find_geo_file(photos: Path) -> Path | None:
+    """geo.txt among the photos, or beside a folder called images, where OpenDroneMap has it."""
+    folders = [photos, photos.resolve().parent] if photos.resolve().name.lower() == "images" else [photos]
+    return next(
+        (path for folder in folders for path in sorted(folder.iterdir()) if path.name.lower() == "geo.txt"), None
+    )
+
+
+class GeoOverrides:
+    def __init__(self, path: Path | None) -> None:
+        self._file = path.name if path else ""
+        self._rows: dict[str, list[GeoRow]] = defaultdict(list)
+        for row in read_geo(path) if path else []:
+            namesakes = self._rows[_parts(row.photo)[-1]]
+            twin = next((other for other in namesakes if _parts(other.photo) == _parts(row.photo)), None)
+            if twin and replace(twin, line=row.line, photo=row.photo) != row:
+                raise OverflightError(
+                    f"Lines {twin.line} and {row.line} of {path} give different positions for {row.photo}. "
+                    "Delete one, or put each photo's folder before its name."
+                )
+            namesakes += [] if twin else [row]
+
+    def applied_to(self, photo: Photo) -> Photo:
+        """A photo that no row names keeps what an earlier file gave it."""
+        rows = [row for row in self._rows.get(_parts(photo.origin)[-1], []) if photos_named(row.photo, [photo])]
+        if not rows or (rows[0].lat, rows[0].lon) == (0, 0):
+            return photo
+        given = asdict(max(rows, key=lambda row: len(_parts(row.photo))))
+        # The camera's claim of accuracy was for its own position, not for this one.
+        keep = [key for key in given if key not in ("line", "photo") and (given[key] is not None or "sigma" in key)]
+        return replace(photo, geo={key: given[key] for key in keep})
+
+    def warnings(self, photos: Iterable[Photo]) -> Iterator[str]:
+        by_name = defaultdict(list)
+        for photo in photos:
+            by_name[_parts(photo.origin)[-1]].append(photo)
+        absent = []
+        for name, rows in self._rows.items():
+            for row in rows:
+                named = photos_named(row.photo, by_name[name])
+                if not named:
+                    absent.append(f"{row.photo} (line {row.line})")
+                elif (row.lat, row.lon) == (0, 0):
+                    yield f"Line {row.line} of {self._file} puts {row.photo} at 0, 0, and was set aside."
+                elif len(named) > 1 and len(rows) == 1:
+                    origins = " and ".join(photo.origin for photo in named)
+                    yield f"Line {row.line} of {self._file} fits {origins}. Put the folder before the name."
+        if absent:
+            yield f"{self._file} names photos that are not here: {', '.join(absent)}."

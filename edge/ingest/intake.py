@@ -1,0 +1,84 @@
+"""Taking one file into a site: check it, name it, copy it, record it."""
+
+import io
+import itertools
+import unicodedata
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from edge.ingest.geo import GeoOverrides
+from edge.ingest.source import JPEG_SUFFIXES, Arrival
+from edge.site.folder import Site
+from edge.site.store import Photo, Store
+from processing.errors import BadPhoto
+from processing.files import whole_file
+from processing.photos.pixels import picture_digest
+from processing.photos.tags import read_tags
+
+MAX_BYTES = 200_000_000
+_MAX_NAME_BYTES = 200
+
+
+def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Photo | None:
+    """Return the photo, new or already known, or record why the file was refused."""
+    origin = arrival.key[0]
+    try:
+        data = _read(arrival)
+        digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
+        known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
+        if known and _file_name(known.origin) != _file_name(origin):
+            raise BadPhoto(f"a duplicate of {known.name}")
+        if known and known.origin != origin and (arrival.path.parents[origin.count("/")] / known.origin).exists():
+            raise BadPhoto(f"a duplicate of {known.origin}")
+    except BadPhoto as error:
+        # Each run looks at a refused file again, for the cause may have been the card reader.
+        if store.refusals().get(origin) != str(error):
+            store.note_arrival(arrival.key, refusal=str(error))
+            store.update_survey(finished=0)
+        return None
+    if known:
+        photo = replace(known, own_tags=tags)  # It may have been geotagged since.
+    else:
+        photo = Photo(
+            max(store.photos, default=0) + 1, _free_name(site, store, origin, data), origin, digest, tags, None, None
+        )
+    if not (site.photos / photo.name).exists():
+        with whole_file(site.photos / photo.name) as stream:
+            stream.write(data)
+    photo = geo.applied_to(photo)
+    with store.db.atomic():
+        if photo != known:
+            store.save_photo(photo)
+        store.note_arrival(arrival.key, photo=photo.id)
+    return photo
+
+
+def _read(arrival: Arrival) -> bytes:
+    if arrival.path.name.startswith("._"):
+        raise BadPhoto("a note that macOS keeps beside a photo, not a photo")
+    if arrival.path.suffix.lower() not in JPEG_SUFFIXES:
+        raise BadPhoto("not a JPEG: set the camera to JPEG, or convert it")
+    if arrival.key[1] > MAX_BYTES:
+        raise BadPhoto(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+    try:
+        return arrival.path.read_bytes()
+    except OSError as error:
+        raise BadPhoto(f"cannot be read ({error.strerror}): check the card and run again") from error
+
+
+def _file_name(origin: str) -> str:
+    return unicodedata.normalize("NFC", PurePosixPath(origin).name)
+
+
+def _free_name(site: Site, store: Store, origin: str, data: bytes) -> str:
+    """The file's own name if it is free; else with its folder, else with a number. A site may stand on a FAT card,
+    so names that differ only in case clash."""
+    name = PurePosixPath(_file_name(origin))
+    name = name.with_stem(name.stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore"))
+    taken = {photo.name.casefold() for photo in store.photos.values()}
+    numbered = (name.with_stem(f"{name.stem}-{number}") for number in itertools.count(2))
+    for candidate in map(str, itertools.chain([name, PurePosixPath(origin).parent.name / name], numbered)):
+        path = site.photos / candidate
+        if candidate.casefold() not in taken and (not path.exists() or (path.is_file() and path.read_bytes() == data)):
+            break
+    return candidate

@@ -1,0 +1,100 @@
+"""Finding new files in a folder or on a card, and deciding when each is due."""
+
+import math
+import os
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from edge.site.folder import DATABASE
+from edge.site.store import FileKey
+from processing.errors import BadPhoto
+from processing.photos.tags import read_tags
+
+JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe"}
+_OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", ".mp4", ".mov"}
+_SCAN_EVERY_S = 0.25
+
+
+@dataclass(frozen=True)
+class Arrival:
+    path: Path
+    key: FileKey
+    arrived_s: float
+    """On the monotonic clock."""
+
+
+class Source:
+    """Hands out each file once, in the order taken. A watched file is handed out only once it has stopped changing."""
+
+    def __init__(self, folder: Path, seen: Iterable[FileKey], watch: bool = False, pace_s: float | None = None) -> None:
+        self.folder, self.watch, self._pace_s = folder, watch, pace_s or 0.0
+        self._seen = set(seen)
+        self._settling: dict[FileKey, float] = {}
+        self._queue: deque[Arrival] = deque()
+        self._last_due_s = -math.inf
+        self._scan()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._queue)
+
+    @property
+    def paced(self) -> bool:
+        return self._pace_s > 0
+
+    @property
+    def overdue(self) -> bool:
+        return bool(self._queue) and self._queue[0].arrived_s <= time.monotonic()
+
+    @property
+    def exhausted(self) -> bool:
+        return not self.watch and not self._queue
+
+    def stop_watching(self) -> None:
+        self.watch = False
+        self._scan()
+
+    def take(self) -> Arrival | None:
+        if self.watch and time.monotonic() - self._scanned_s > _SCAN_EVERY_S:
+            self._scan()
+        return self._queue.popleft() if self.overdue else None
+
+    def _scan(self) -> None:
+        now = time.monotonic()
+        new = {key: path for key, path in self._files() if key not in self._seen}
+        ready = [key for key in new if not self.watch or key in self._settling]
+        self._settling = dict.fromkeys(new, now) | {key: self._settling[key] for key in new.keys() & self._settling}
+        # Shorter names first puts IMG_9 before IMG_10, and a photo before its copy.
+        for key in sorted(ready, key=lambda key: (_taken_s(new[key]), len(key[0]), key)):
+            self._seen.add(key)
+            self._last_due_s = max(self._settling[key], self._last_due_s + self._pace_s)
+            self._queue.append(Arrival(new[key], key, self._last_due_s))
+        self._scanned_s = time.monotonic()
+
+    def _files(self) -> Iterator[tuple[FileKey, Path]]:
+        for parent, folders, names in os.walk(self.folder):
+            folders[:] = [name for name in folders if name[0] != "." and not Path(parent, name, DATABASE).exists()]
+            if DATABASE in names:  # A site, whose cache holds previews.
+                folders[:] = [name for name in folders if name not in ("cache", "products")]
+            paths = [Path(parent, name) for name in names]
+            jpegs = {path.stem for path in paths if path.suffix.lower() in JPEG_SUFFIXES}
+            for path in paths:
+                suffix = path.suffix.lower()
+                if suffix in JPEG_SUFFIXES or (suffix in _OTHER_PICTURES and path.stem not in jpegs):
+                    try:
+                        status = path.stat()
+                    except OSError:
+                        continue  # Renamed since the listing.
+                    if path.is_file():
+                        origin = os.fsencode(path.relative_to(self.folder)).decode(errors="replace")
+                        yield (origin, status.st_size, status.st_mtime_ns), path
+
+
+def _taken_s(path: Path) -> float:
+    try:
+        return read_tags(path).taken_s or math.inf
+    except (BadPhoto, OSError):
+        return math.inf

@@ -1,0 +1,1 @@
+"""The live mapper: it schedules the per-photo and per-block tasks and stores what they give."""

@@ -1,0 +1,241 @@
+"""The second half of mapping: dense matches for each solved photo, then the blocks under it."""
+
+import logging
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+
+from edge.mapper.workers import Workers
+from edge.site.folder import Site
+from edge.site.store import Store
+from processing.depth.partners import choose_partners
+from processing.depth.stereo import View, match_densely
+from processing.poses.neighbours import on_site
+from processing.poses.reconstruction import Reconstruction, Shot
+from processing.surface.blocks import BlockJob, Pair, make_blocks
+from processing.surface.exposure import Exposure, level_all, level_one
+from processing.surface.grid import Block, pixel_size_m
+from processing.surface.planning import Need, PairKey, Planner, Recipe, Record
+from processing.surface.sources import ORTHO_SIDE_PX, Source
+
+_BLOCKS_PER_TASK = 6
+_GROWTH_BETWEEN_LEVELLINGS = 1.25
+_LOOSE_PIECE_TRUST = 0.3
+
+log = logging.getLogger(__name__)
+
+
+class Drawing:
+    def __init__(
+        self, site: Site, store: Store, workers: Workers, reconstruction: Reconstruction, on_map: Callable[[int], None]
+    ) -> None:
+        self._site, self._store, self._workers = site, store, workers
+        self._reconstruction, self._on_map = reconstruction, on_map
+        stored = store.blocks()
+        self.records = {block: record for block, record in stored.items() if site.block(block.name).exists()}
+        if lost := stored.keys() - self.records.keys():
+            store.save_blocks(dict.fromkeys(lost))
+        self.shots: dict[int, Shot] = {}
+        self.failures = 0
+        self.seconds_drawing = 0.0
+        self._planner = Planner(store.survey["pixel_m"] or 0.0)
+        self._exposures: dict[int, Exposure] = {}
+        self._size_when_levelled = 0
+
+        self._pairs_of: dict[int, set[PairKey]] = defaultdict(set)
+        self._partners: dict[int, set[int]] = defaultdict(set)
+        self._pairs_wanted: deque[PairKey] = deque()
+        self._pairs_running: set[PairKey] = set()
+        for path in site.depth(0, 0).parent.glob("*-*.npy"):
+            first, second = map(int, path.stem.split("-"))
+            self._pair_up(first, second)
+            self._pairs_of[first].add((first, second))
+
+        self._gained: dict[Block, None] = {}
+        self._shifted: set[Block] = set(self.records)
+        """Blocks to look at again: under a new photo or pair, in order of arrival; and under a changed one."""
+        self._blocks_running: set[Block] = set()
+        self._owed: dict[int, set[Block]] = {}
+
+    @property
+    def pending(self) -> int:
+        return (
+            len(self._gained.keys() | self._shifted | self._blocks_running)
+            + len(self._pairs_wanted)
+            + len(self._pairs_running)
+        )
+
+    def follow_poses(self, final: bool = False) -> None:
+        """Catch up with the solver."""
+        earlier, self.shots = self.shots, {shot.id: shot for shot in on_site(self._reconstruction)}
+        for photo in earlier.keys() - self.shots.keys():
+            self._shifted |= self._planner.drop(photo)
+            self._owed.pop(photo, None)
+        if not self.shots:
+            return
+        if final or len(self.shots) >= _GROWTH_BETWEEN_LEVELLINGS * self._size_when_levelled:
+            self._exposures = level_all(self._reconstruction, list(self.shots.values()))
+            self._size_when_levelled = len(self.shots)
+        for photo, shot in self.shots.items():
+            if photo not in self._exposures:
+                self._exposures[photo] = level_one(self._reconstruction, shot, self._exposures)
+            if final or (photo not in earlier and not self._has_own_pair(photo)):
+                taken = [self.shots[other] for other in self._partners[photo] if other in self.shots]
+                for partner in choose_partners(self._reconstruction, shot, taken):
+                    self._pair_up(photo, partner.id)
+                    self._pairs_wanted.append((photo, partner.id))
+        self._choose_pixel_size()
+        self._update_planner()
+
+    def start_depth(self) -> bool:
+        if not self._pairs_wanted:
+            return False
+        pair = self._pairs_wanted.popleft()
+        if set(pair) <= self.shots.keys():
+            first, second = (self.shots[photo] for photo in pair)
+            self._pairs_running.add(pair)
+            arguments = (
+                self._view(first),
+                self._view(second),
+                np.vstack([first.ground, second.ground]),
+                self._site.depth(*pair),
+            )
+            self._workers.submit(partial(self._pair_matched, pair), match_densely, *arguments)
+        else:
+            self._update_planner()
+        return True
+
+    def start_blocks(self, also_moved: bool) -> bool:
+        """Start a batch of blocks that have gained a photo or, failing those and if asked, that have moved."""
+        batch = self._batch(list(self._gained), Need.NEW_PHOTO)
+        if not batch and also_moved:
+            # Squares of blocks share photos, which a worker then has in memory.
+            batch = self._batch(
+                sorted(self._shifted, key=lambda b: (b.row // 3, b.column * (-1) ** (b.row // 3), b.row)), Need.MOVED
+            )
+        if batch:
+            self._blocks_running |= batch.keys()
+            records = {block: recipe.record(self._planner.sources) for block, recipe in batch.items()}
+            jobs = [self._job(block, recipe) for block, recipe in batch.items()]
+            self._workers.submit(partial(self._drawn, records, list(self._owed), time.monotonic()), make_blocks, jobs)
+        return bool(batch)
+
+    def _has_own_pair(self, photo: int) -> bool:
+        return bool(self._pairs_of.get(photo))
+
+    def _pair_up(self, first: int, second: int) -> None:
+        self._partners[first].add(second)
+        self._partners[second].add(first)
+
+    def _view(self, shot: Shot) -> View:
+        return View(self._site.photos / self._store.photos[shot.id].name, shot.camera, shot.pose)
+
+    def _pair_matched(self, pair: PairKey, _: None, error: Exception | None) -> None:
+        self._pairs_running.remove(pair)
+        if error:
+            log.warning("%s gave no depth: %r", self._store.photos[pair[0]].name, error)
+        else:
+            self._pairs_of[pair[0]].add(pair)
+            first, second = (self._planner.blocks_of.get(photo, set()) for photo in pair)
+            self._shifted |= first & second
+        self._update_planner()
+
+    def _choose_pixel_size(self) -> None:
+        sizes_m = []
+        for shot in list(self.shots.values())[:: len(self.shots) // 50 + 1]:
+            tags = self._store.photos[shot.id].tags
+            drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
+            sizes_m.append(shot.depth / shot.camera.focal_px * shot.camera.size.max() / drawn_px)
+        pixel_m = pixel_size_m(float(np.median(sizes_m)), self._planner.pixel_m)
+        if pixel_m != self._planner.pixel_m:
+            self._planner = Planner(pixel_m)
+            self._store.update_survey(pixel_m=pixel_m)
+            self._gained.clear()
+            self._shifted = set(self.records)
+
+    def _update_planner(self) -> None:
+        without_depth = {photo for pair in (*self._pairs_wanted, *self._pairs_running) for photo in pair}
+        main = next(iter(self._reconstruction.pieces), None)
+        for photo, shot in self.shots.items():
+            known, exposure = self._planner.sources.get(photo), self._exposures[photo]
+            trust = 1.0 if shot.piece is main else _LOOSE_PIECE_TRUST
+            same = known and (known.view.pose, known.view.camera, known.exposure, known.trust) == (
+                shot.pose,
+                shot.camera,
+                exposure,
+                trust,
+            )
+            if same or not shot.solved or (not known and photo in without_depth):
+                continue
+            touched = self._planner.put(
+                Source(photo, self._view(shot), self._site.preview(photo), exposure, trust), shot.ground
+            )
+            if known:
+                self._shifted |= touched
+            else:
+                self._gained |= dict.fromkeys(sorted(touched))
+                self._owed[photo] = set(touched)
+
+    def _batch(self, blocks: Iterable[Block], least: Need) -> dict[Block, Recipe]:
+        batch: dict[Block, Recipe] = {}
+        settled, gone = set(), []
+        for block in blocks:
+            outdated_size = block.pixel_m != self._planner.pixel_m
+            # Blocks of a former size stay on show until the new ones are all drawn.
+            if block in self._blocks_running or (outdated_size and (self._gained or self._blocks_running)):
+                continue
+            self._gained.pop(block, None)
+            recipe = None if outdated_size else self._planner.recipe(block, self._pairs_of)
+            need = recipe.need(block, self.records.get(block), self._planner.sources) if recipe else None
+            if recipe and need is not None and need <= least:
+                batch[block] = recipe
+            else:
+                settled.add(block)
+                gone += [block] if recipe is None and block in self.records else []
+            if need is not None and need > least:
+                self._shifted.add(block)
+            else:
+                self._shifted.discard(block)
+            if len(batch) == _BLOCKS_PER_TASK:
+                break
+        if gone:
+            self._store.save_blocks(dict.fromkeys(gone))
+        for block in gone:
+            del self.records[block]
+            self._site.block(block.name).unlink(missing_ok=True)
+        self._pay(settled, list(self._owed))
+        return batch
+
+    def _job(self, block: Block, recipe: Recipe) -> BlockJob:
+        sources = self._planner.sources
+        pairs = [
+            Pair(sources[first].view, sources[second].view, self._site.depth(first, second))
+            for first, second in recipe.pairs
+        ]
+        return BlockJob(block, recipe.sources, pairs, recipe.probes[..., 2], self._site.block(block.name))
+
+    def _drawn(
+        self, records: dict[Block, Record], photos: list[int], started_s: float, _: None, error: Exception | None
+    ) -> None:
+        self._blocks_running -= records.keys()
+        self.seconds_drawing += time.monotonic() - started_s
+        if error:
+            log.warning("Part of the map could not be drawn: %r", error)
+            self.failures += 1
+        else:
+            self.records |= records
+            self._store.save_blocks(records)
+            self._shifted |= {block for block in records if block.pixel_m != self._planner.pixel_m}
+        self._pay(set(records), photos)
+
+    def _pay(self, blocks: set[Block], photos: list[int]) -> None:
+        """A photo is on the map once every block under it has been drawn with it, or has no use for it."""
+        for photo in photos:
+            if photo in self._owed:
+                self._owed[photo] -= blocks
+                if not self._owed[photo]:
+                    del self._owed[photo]
+                    self._on_map(photo)

@@ -1,0 +1,194 @@
+"""The mapper's loop: take in what has arrived, keep the workers busy with what matters most, finish when all is quiet."""
+
+import math
+import time
+from collections.abc import Sequence
+
+from edge.ingest.geo import GeoOverrides
+from edge.ingest.intake import admit
+from edge.ingest.screening import central_place, maps_thermal, reason_to_leave_out
+from edge.ingest.source import Source
+from edge.mapper.drawing import Drawing
+from edge.mapper.placeholders import placeholder
+from edge.mapper.posing import Posing
+from edge.mapper.products import Products
+from edge.mapper.progress import Progress, Stage
+from edge.mapper.report import build_report, refusal
+from edge.mapper.workers import Workers
+from edge.site.folder import Site
+from edge.site.store import Photo, Store
+from processing.errors import OverflightError
+from processing.geo.frame import WGS84, SiteFrame
+from processing.geo.textfiles import Mark
+from processing.poses.hints import hint_from
+from processing.poses.neighbours import guessed_height_m
+
+QUIET_S = 8.0
+"""A watched folder's products are written once no photo has come for this long."""
+_BEHIND = 3
+_DRAWING_SHARE_WHEN_BEHIND = 0.2
+_ARRIVALS_PER_TURN = 8
+_ANOTHER_PLACE_M = 50_000
+_MISSING = "no longer in the site's photos folder: map the card again to bring it back"
+
+
+class StartOver(Exception):
+    """What the poses were built on has changed, so they must be worked out again."""
+
+
+class Loop:
+    def __init__(
+        self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides, marks: Sequence[Mark]
+    ) -> None:
+        self._site, self._store, self._workers, self._source = site, store, workers, source
+        self._geo, self._marks = geo, marks
+        self._posing = Posing(site, store, workers)
+        self._drawing = Drawing(site, store, workers, self._posing.reconstruction, self._on_map)
+        self._left_out: dict[int, str] = {}
+        self._arrived_s: dict[int, float] = {}
+        self._mapped = {photo for photo, state in store.photo_column("state").items() if state == "mapped"}
+        self._started_s, self._last_arrival_s = time.monotonic(), -math.inf
+        self._concluded = False
+        self._products: Products | None = None
+        self._products_current = False
+        self.refusal: OverflightError | None = None
+        self._settle_frame()
+        for photo in list(store.photos.values()):
+            self._enqueue(photo)
+
+    @property
+    def up_to_date(self) -> bool:
+        """Everything that has arrived is in the products, or cannot be made into any."""
+        return self.refusal is not None or bool(self._store.survey["finished"] and not self._products)
+
+    def progress(self) -> Progress:
+        photos, refused = self._store.photos, len(self._store.refusals())
+        stage: Stage = "resuming" if self._posing.restoring else "finishing" if self._concluded else "mapping"
+        if self.up_to_date or not photos:
+            stage = "watching" if self._source.watch else "done" if photos else "mapping"
+        unusable = sum(photo.id in self._left_out or photo.fault is not None for photo in photos.values())
+        return Progress(
+            stage,
+            expected=len(photos) + refused + self._source.waiting,
+            arrived=len(photos) + refused,
+            solved=len(self._mapped if self._posing.restoring else self._drawing.shots),
+            mapped=len(self._mapped if self._posing.restoring else self._mapped & self._drawing.shots.keys()),
+            skipped=refused + (len(photos) - len(self._drawing.shots) if self._concluded else unusable),
+            backlog=self._posing.backlog,
+            message=str(self.refusal) if self.refusal and photos else None,
+        )
+
+    def turn(self) -> None:
+        for _ in range(_ARRIVALS_PER_TURN):
+            self._take_arrival()
+        self._fill_workers()
+        if solved := self._posing.solve():
+            if not self._posing.restoring:
+                self._drawing.follow_poses()
+        elif self._quiet() and self._posing.idle and not self.up_to_date:
+            self._finish()
+        self._fill_workers()
+        self._workers.collect(0 if solved or self._source.overdue else 0.03)
+        if self._products and self._products.published:
+            self._store.update_survey(finished=int(self._products_current))
+            self._products = None
+
+    def _quiet(self) -> bool:
+        waited = not self._source.waiting and time.monotonic() - self._last_arrival_s > QUIET_S
+        return self._source.exhausted or waited
+
+    def _take_arrival(self) -> None:
+        if (arrival := self._source.take()) is None:
+            return
+        earlier = dict(self._store.photos)
+        photo = admit(self._site, self._store, self._geo, arrival)
+        self._last_arrival_s, self._products_current, self.refusal = time.monotonic(), False, None
+        if photo is None:
+            return
+        if photo.id in earlier and photo.tags != earlier[photo.id].tags:
+            raise StartOver
+        if photo.id in earlier and self._left_out.get(photo.id) != _MISSING:
+            return
+        self._left_out.pop(photo.id, None)
+        self._arrived_s[photo.id], self._concluded = arrival.arrived_s, False
+        self._settle_frame()
+        self._enqueue(photo)
+
+    def _settle_frame(self) -> None:
+        """Choose the kind of photo and the UTM zone to map in, and start over if later photos outvote the first."""
+        photos, frame = self._store.photos.values(), self._store.frame
+        if (thermal := maps_thermal(photos)) != self._store.survey["thermal"]:
+            self._store.update_survey(thermal=int(thermal))
+            raise StartOver
+        if place := central_place(photos):
+            if frame is None:
+                frame = SiteFrame.around(*place)
+                self._store.update_survey(epsg=frame.epsg, east_m=frame.east_m, north_m=frame.north_m)
+                self._posing.refresh_hints()
+            elif WGS84.inv(*frame.lon_lat([0, 0]), place[1], place[0])[2] > _ANOTHER_PLACE_M:
+                raise StartOver
+
+    def _enqueue(self, photo: Photo) -> None:
+        reason = reason_to_leave_out(photo, self._store.photos.values(), bool(self._store.survey["thermal"]))
+        if reason or not (self._site.photos / photo.name).exists():
+            self._left_out[photo.id] = reason or _MISSING
+            self._store.show_photos({photo.id: {"state": "left out"}})
+            return
+        self._posing.add(photo)
+        if photo.id not in self._mapped and not self._store.survey["finished"]:
+            previous = self._store.photos.get(photo.id - 1)
+            height_m = guessed_height_m(self._posing.reconstruction, hint_from(photo.tags, None))
+            shown = placeholder(photo.tags, previous.tags if previous else None, height_m)
+            self._store.show_photos({photo.id: {"state": "waiting", **shown}})
+
+    def _on_map(self, photo: int) -> None:
+        arrived_s = self._arrived_s.pop(photo, None)
+        self._mapped.add(photo)
+        timing = {} if arrived_s is None else {"seconds_to_map": time.monotonic() - arrived_s}
+        self._store.show_photos({photo: {"state": "mapped", **timing}})
+
+    def _fill_workers(self) -> None:
+        """New photos come first. When they queue up, drawing gets a small share, since most of it would be redone."""
+        while self._workers.have_room:
+            behind = self._posing.backlog >= _BEHIND
+            share = self._drawing.seconds_drawing / (time.monotonic() - self._started_s)
+            # Blocks must hold still while the products are read from them, and until stored poses are back.
+            may_draw = not self._posing.restoring and not self._products
+            about_to_move = self._source.exhausted and not self._concluded and not self._source.paced
+            if not (
+                self._drawing.start_depth()
+                or (may_draw and behind and share < _DRAWING_SHARE_WHEN_BEHIND and self._drawing.start_blocks(False))
+                or self._posing.start_task()
+                or (may_draw and not behind and not about_to_move and self._drawing.start_blocks(self._may_redraw()))
+            ):
+                return
+
+    def _may_redraw(self) -> bool:
+        """Moved blocks get spare workers only, and leave one free for the next photo."""
+        return self._concluded or (self._posing.idle and not self._workers.busy)
+
+    def _finish(self) -> None:
+        reconstruction = self._posing.reconstruction
+        if not self._concluded:
+            self._posing.conclude()
+            self._drawing.follow_poses(final=True)
+            self._concluded = True
+            unsolved = reconstruction.shots.keys() - self._drawing.shots.keys()
+            self._store.show_photos({photo: {"state": "left out"} for photo in unsolved})
+        elif self._drawing.pending or self._products:
+            return
+        elif not self._drawing.shots or not (frame := self._store.frame):
+            self.refusal = refusal(self._store, reconstruction, self._left_out)
+        elif not self._drawing.records:
+            self.refusal = OverflightError(
+                "The photos fit together but none looks down at the ground. Point the camera down."
+            )
+        else:
+            warnings = list(self._geo.warnings(self._store.photos.values()))
+            if self._drawing.failures:
+                warnings.append("Part of the map could not be drawn, and is missing or out of date. Run again.")
+            mapped = self._drawing.shots
+            report = build_report(self._store, reconstruction, mapped, self._left_out, warnings, self._marks)
+            poses = {self._store.photos[photo].name: shot.pose for photo, shot in mapped.items()}
+            self._products = Products(self._site, self._workers, frame, list(self._drawing.records), poses, report)
+            self._products_current = True

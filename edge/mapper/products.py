@@ -1,0 +1,55 @@
+"""Writing one set of products, from the map as it stands."""
+
+import json
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from edge.mapper.report import Report
+from edge.mapper.workers import Workers
+from edge.site.folder import Site
+from processing.errors import OverflightError
+from processing.export.cameras import write_cameras
+from processing.export.cloud import write_cloud
+from processing.export.rasters import write_dsm, write_ortho
+from processing.geo.frame import SiteFrame
+from processing.poses.camera import Pose
+from processing.surface.grid import Block
+
+_WRITERS = {"ortho.tif": write_ortho, "cloud.laz": write_cloud, "dsm.tif": write_dsm}
+
+
+class Products:
+    """The large files are written by workers, so that a photo which arrives meanwhile is not kept waiting."""
+
+    def __init__(
+        self,
+        site: Site,
+        workers: Workers,
+        frame: SiteFrame,
+        blocks: list[Block],
+        poses: Mapping[str, Pose],
+        report: Report,
+    ) -> None:
+        self._site, self._draft, self.report = site, site.draft_products(), report
+        self._results: dict[str, Any] = {}
+        write_cameras(frame, poses, self._draft / "cameras.csv")
+        files = {block: site.block(block.name) for block in blocks}
+        for name, writer in _WRITERS.items():
+            workers.submit(partial(self._written, name), writer, frame, files, self._draft / name)
+
+    @property
+    def published(self) -> bool:
+        return len(self._results) == len(_WRITERS)
+
+    def _written(self, name: str, result: Any, error: Exception | None) -> None:
+        if error:
+            raise OverflightError(
+                f"{name} could not be written ({error}). Check the free space and run again."
+            ) from error
+        self._results[name] = result
+        if self.published:
+            self.report["measured_share"] = round(self._results["cloud.laz"], 3)
+            text = json.dumps(self.report, indent=2, ensure_ascii=False, allow_nan=False)
+            (self._draft / "report.json").write_text(text + "\n", encoding="utf-8")
+            self._site.publish_products(self._draft)

@@ -1,0 +1,112 @@
+"""One run of `overflight map`, from a folder of photos to a site's products."""
+
+import itertools
+import json
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from edge.ingest.geo import GeoOverrides, find_geo_file
+from edge.ingest.source import Source
+from edge.mapper.loop import Loop, StartOver
+from edge.mapper.progress import Progress
+from edge.mapper.report import Report
+from edge.mapper.workers import Workers, process_pool, use_one_thread
+from edge.site.folder import Site
+from edge.site.store import Store
+from processing.errors import OverflightError
+from processing.geo.textfiles import read_marks
+
+PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
+_REPORT_EVERY_S = 0.2
+_CACHE_LOSSES = 5
+
+
+@dataclass(frozen=True)
+class MapRequest:
+    photos: Path
+    site: Path
+    watch: bool = False
+    pace_s: float | None = None
+    geo: Path | None = None
+    gcp: Path | None = None
+
+
+def map_photos(
+    request: MapRequest,
+    on_progress: Callable[[Progress], None] = lambda _: None,
+    stop_watching: threading.Event | None = None,
+    make_pool: Callable[[], Executor] = process_pool,
+) -> Report:
+    """Add whatever is new to the site, and return its report."""
+    geo = GeoOverrides(request.geo or find_geo_file(request.photos))
+    marks = read_marks(request.gcp) if request.gcp else []
+    if not request.watch and not Site(request.site).database.exists() and not Source(request.photos, ()).waiting:
+        raise OverflightError(f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs.")
+    use_one_thread()
+    site = Site.create(request.site)
+    with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool)) as workers:
+        site.sweep()
+        _apply_geo(site, store, geo)
+        if marks or not all((site.products / name).exists() for name in PRODUCTS):
+            store.update_survey(finished=0)
+        held = [
+            key
+            for key, photo in store.arrivals().items()
+            if photo and (site.photos / store.photos[photo].name).exists()
+        ]
+        source = Source(request.photos, held, request.watch, request.pace_s)
+
+        def publish(progress: Progress) -> None:
+            store.update_survey(progress=json.dumps(asdict(progress)))
+            on_progress(progress)
+
+        for losses_left in itertools.count(_CACHE_LOSSES, -1):
+            try:
+                _run(Loop(site, store, workers, source, geo, marks), source, publish, stop_watching)
+                break
+            except StartOver:
+                workers.abandon()
+                _forget_map(site, store)
+            except FileNotFoundError:
+                # The cache may be deleted at any time. The poses are in the database, and the rest is made again.
+                if losses_left <= 0:
+                    raise
+                workers.abandon()
+        return json.loads((site.products / "report.json").read_text(encoding="utf-8"))
+
+
+def _run(
+    loop: Loop, source: Source, publish: Callable[[Progress], None], stop_watching: threading.Event | None
+) -> None:
+    reported_s = 0.0
+    while not (source.exhausted and loop.up_to_date):
+        if source.watch and stop_watching and stop_watching.is_set():
+            source.stop_watching()
+        loop.turn()
+        if time.monotonic() - reported_s > _REPORT_EVERY_S:
+            publish(loop.progress())
+            reported_s = time.monotonic()
+    if loop.refusal:
+        publish(replace(loop.progress(), stage="failed", message=str(loop.refusal)))
+        raise loop.refusal
+    publish(loop.progress())
+
+
+def _apply_geo(site: Site, store: Store, geo: GeoOverrides) -> None:
+    changed = [new for photo in store.photos.values() if (new := geo.applied_to(photo)) != photo]
+    if changed:
+        _forget_map(site, store)
+    for photo in changed:
+        store.save_photo(photo)
+
+
+def _forget_map(site: Site, store: Store) -> None:
+    for folder in (site.matches(0, 0), site.depth(0, 0), site.block("")):
+        shutil.rmtree(folder.parent, ignore_errors=True)
+    store.forget_map()

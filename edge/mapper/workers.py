@@ -1,0 +1,115 @@
+"""The pool that runs per-photo and per-block tasks, and outlives the death of a worker."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+_MOST_WORKERS = 8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+Done = Callable[[Any, Exception | None], None]
+"""Called in the mapper's thread with a task's result, or with what it raised."""
+
+
+def worker_count() -> int:
+    return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
+
+
+def process_pool() -> Executor:
+    return ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), _start_worker)
+
+
+def use_one_thread() -> None:
+    """Tasks already fill the cores, and threads within them only spin."""
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+
+
+def _start_worker() -> None:
+    use_one_thread()
+    os.nice(5)  # The mapper's own thread, and the web server, come first.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    # By default glibc returns each large array to the system, and faulting it in again is a third of SIFT's time.
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+    libc.mallopt(_M_TRIM_THRESHOLD, 400 << 20)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@dataclass(eq=False)
+class _Task:
+    call: tuple[Any, ...]
+    done: Done
+    suspect: bool = False
+
+
+class Workers:
+    def __init__(self, make_pool: Callable[[], Executor]) -> None:
+        self._make_pool, self._pool = make_pool, make_pool()
+        self._running: dict[Future[Any], _Task] = {}
+        self._suspects: deque[_Task] = deque()
+
+    @property
+    def busy(self) -> int:
+        return len(self._running) + len(self._suspects)
+
+    @property
+    def have_room(self) -> bool:
+        """One task may wait in the pool, so that no core idles while the mapper's thread is solving."""
+        alone = self._suspects or any(task.suspect for task in self._running.values())
+        return not alone and len(self._running) <= worker_count()
+
+    def submit(self, done: Done, function: Callable[..., Any], *arguments: Any) -> None:
+        self._start(_Task((function, *arguments), done))
+
+    def collect(self, timeout_s: float) -> None:
+        """Wait a little for tasks to end, and make their calls."""
+        if self._suspects and not self._running:
+            self._start(self._suspects.popleft())
+        if not self._running:
+            time.sleep(timeout_s)
+        for future in wait(self._running, timeout_s, FIRST_COMPLETED).done:
+            task, error = self._running.pop(future), future.exception()
+            if isinstance(error, BrokenExecutor) and not task.suspect:
+                # One death fails every task in the pool. Each is run again alone, so only the cause fails twice.
+                task.suspect = True
+                self._suspects.append(task)
+            elif isinstance(error, OSError) or (error and not isinstance(error, Exception)):
+                raise error  # The disk's fault, not the task's.
+            else:
+                task.done(None if error else future.result(), error)
+
+    def abandon(self) -> None:
+        """Let running tasks end, and ignore what they give."""
+        wait(self._running)
+        self._running.clear()
+        self._suspects.clear()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _start(self, task: _Task) -> None:
+        try:
+            self._running[self._pool.submit(*task.call)] = task
+        except BrokenExecutor:
+            self._pool.shutdown(wait=False)
+            self._pool = self._make_pool()
+            self._running[self._pool.submit(*task.call)] = task

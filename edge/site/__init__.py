@@ -1,0 +1,1 @@
+"""A site on disk: its folder, its database and their formats."""

@@ -1,0 +1,131 @@
+"""A site's folder: where each thing lives, who may write, and how products are switched."""
+
+import fcntl
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from processing.errors import OverflightError
+from processing.files import sync
+
+DATABASE = "site.db"
+
+
+@dataclass(frozen=True)
+class Site:
+    root: Path
+
+    @classmethod
+    def create(cls, root: Path) -> "Site":
+        """Open the site at `root`, or start one there. Folders of these names that are not a site's are left alone."""
+        site = cls(root.resolve())
+        if not site.database.exists():
+            for name in ("products", "cache"):
+                if (root / name).exists() and not (root / "photos").exists():
+                    raise OverflightError(
+                        f"{root} is not a site, and has a {name} folder of its own. Choose a new folder."
+                    )
+        site.root.mkdir(parents=True, exist_ok=True)
+        return site
+
+    @property
+    def database(self) -> Path:
+        return self.root / DATABASE
+
+    @property
+    def photos(self) -> Path:
+        return self.root / "photos"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"
+
+    @property
+    def products(self) -> Path:
+        return self.root / "products"
+
+    def features(self, photo: int) -> Path:
+        return self.cache / "features" / f"{photo}.npz"
+
+    def preview(self, photo: int) -> Path:
+        return self.cache / "previews" / f"{photo}.jpg"
+
+    def matches(self, photo: int, attempt: int) -> Path:
+        return self.cache / "matches" / f"{photo}.{attempt}.npz"
+
+    def depth(self, first: int, second: int) -> Path:
+        return self.cache / "depth" / f"{first}-{second}.npy"
+
+    def block(self, name: str) -> Path:
+        return self.cache / "blocks" / f"{name}.npz"
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the site's one mapper. The system drops the lock if the process dies."""
+        with (self.root / ".lock").open("a") as lock:
+            for _ in range(10):  # A viewer may be holding it for an instant.
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                except BlockingIOError:
+                    time.sleep(0.1)
+            else:
+                raise OverflightError(f"{self.root} is being mapped already. Wait for that run, or stop it.")
+            self._recover()
+            yield
+
+    def is_being_mapped(self) -> bool:
+        try:
+            with (self.root / ".lock").open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    def draft_products(self) -> Path:
+        """An empty folder to fill before `publish_products`."""
+        draft = self.root / ".products-new"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        return draft
+
+    def publish_products(self, draft: Path) -> None:
+        """Switch to the draft as a set. Renames, unlike links, also work on a memory card."""
+        for path in draft.iterdir():
+            sync(path)
+        sync(draft)
+        if self.products.exists():
+            self.products.rename(self._former_products)
+        draft.rename(self.products)
+        sync(self.root)
+        self._recover()
+
+    @property
+    def _former_products(self) -> Path:
+        return self.root / ".products-old"
+
+    def _recover(self) -> None:
+        """Finish or undo a switch that was cut off, and keep whatever else a user had put among the products."""
+        if self._former_products.exists():
+            if not self.products.exists():
+                self._former_products.rename(self.products)
+                return
+            for path in self._former_products.iterdir():
+                # Sidecars such as ortho.tif.aux.xml describe the former file.
+                if (
+                    not any(path.name.startswith(product.name) for product in self.products.glob("*.tif"))
+                    and not (self.products / path.name).exists()
+                ):
+                    path.rename(self.products / path.name)
+            shutil.rmtree(self._former_products)
+
+    def sweep(self) -> None:
+        """Delete the half-written files of a run that was killed."""
+        for folder in (self.photos, self.cache):
+            for partial in folder.rglob(".*.part"):
+                partial.unlink(missing_ok=True)

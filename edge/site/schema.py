@@ -1,0 +1,85 @@
+"""site.db. A released migration is never edited: a change of format is a new one."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from processing.errors import OverflightError
+
+migrations = Migrations("site")
+
+_FIRST_TABLES = (
+    """CREATE TABLE surveys (
+        id INTEGER PRIMARY KEY,
+        epsg INTEGER, east_m REAL, north_m REAL,   -- the site frame
+        thermal INTEGER NOT NULL DEFAULT 0,        -- which kind of photo the map is made of
+        pixel_m REAL,
+        finished INTEGER NOT NULL DEFAULT 0,       -- the products hold everything that has arrived
+        revision INTEGER NOT NULL DEFAULT 0,       -- rises whenever the blocks change
+        progress TEXT
+    )""",
+    """CREATE TABLE photos (
+        id INTEGER PRIMARY KEY,
+        survey INTEGER NOT NULL REFERENCES surveys,
+        name TEXT NOT NULL UNIQUE,                 -- also its path under photos/
+        origin TEXT NOT NULL,                      -- its path in the folder that it came from
+        digest TEXT NOT NULL UNIQUE,
+        tags TEXT NOT NULL,
+        geo TEXT,                                  -- what geo.txt puts in place of the tags
+        fault TEXT,                                -- why its picture cannot be used
+        state TEXT NOT NULL DEFAULT 'waiting',     -- waiting, mapped or left out
+        lon REAL, lat REAL,
+        corners TEXT,                              -- where its tags put it, until it is on the map
+        seconds_to_map REAL
+    )""",
+    """CREATE TABLE arrivals (
+        origin TEXT NOT NULL, size INTEGER NOT NULL, modified_ns INTEGER NOT NULL,
+        photo INTEGER REFERENCES photos,
+        refusal TEXT,
+        PRIMARY KEY (origin, size, modified_ns)
+    )""",
+    """CREATE TABLE lenses (
+        survey INTEGER NOT NULL REFERENCES surveys, key TEXT NOT NULL,
+        tagged TEXT NOT NULL, camera TEXT NOT NULL, focal_known INTEGER NOT NULL,
+        PRIMARY KEY (survey, key)
+    )""",
+    """CREATE TABLE poses (
+        photo INTEGER PRIMARY KEY REFERENCES photos,
+        piece INTEGER NOT NULL, rotation TEXT NOT NULL, centre TEXT NOT NULL
+    )""",
+    """CREATE TABLE blocks (
+        survey INTEGER NOT NULL REFERENCES surveys,
+        pixel_m REAL NOT NULL, row INTEGER NOT NULL, col INTEGER NOT NULL,
+        revision INTEGER NOT NULL, record TEXT NOT NULL,
+        PRIMARY KEY (survey, pixel_m, row, col)
+    )""",
+)
+
+
+@migrations()
+def first_tables(db: Database) -> None:
+    for statement in _FIRST_TABLES:
+        db.execute(statement)
+    db["surveys"].insert({"id": 1})
+
+
+def connect(path: Path, migrate: bool) -> Database:
+    """Open the database for this thread. Only the holder of the site's lock migrates."""
+    try:
+        db = Database(sqlite3.connect(path, timeout=30), execute_plugins=False)
+        db.execute("PRAGMA foreign_keys = ON")
+        if migrate:
+            db.enable_wal()
+            # In WAL mode a power cut can then lose the last commits, which are redone, but cannot corrupt.
+            db.execute("PRAGMA synchronous = NORMAL")
+        known = {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
+        if any(applied.name not in known for applied in migrations.applied(db)):
+            raise OverflightError(f"{path.parent} was made by a newer Overflight. Update this one to open it.")
+        if migrate:
+            migrations.apply(db)
+    except sqlite3.DatabaseError as error:
+        raise OverflightError(
+            f"{path} cannot be opened ({error}). Map {path.parent / 'photos'} into a new site."
+        ) from error
+    return db

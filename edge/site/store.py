@@ -1,0 +1,188 @@
+"""The mapper's reads and writes of site.db."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from edge.site.folder import Site
+from edge.site.schema import connect
+from processing.geo.frame import SiteFrame
+from processing.photos.tags import Tags
+from processing.poses.camera import Camera, Pose
+from processing.poses.reconstruction import Lens
+from processing.surface.grid import Block
+from processing.surface.planning import Record
+
+FileKey = tuple[str, int, int]
+"""A file's path in its source folder, its size and its time: what tells a new file from one already read."""
+
+
+@dataclass(frozen=True)
+class Photo:
+    id: int
+    name: str
+    origin: str
+    digest: str
+    own_tags: Tags
+    geo: dict[str, Any] | None
+    fault: str | None
+
+    @property
+    def tags(self) -> Tags:
+        return replace(self.own_tags, **self.geo) if self.geo else self.own_tags
+
+
+def _tuples(text: str) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in json.loads(text).items()}
+
+
+class Store:
+    def __init__(self, site: Site) -> None:
+        self.db = connect(site.database, migrate=True)
+        self.survey: dict[str, Any] = next(self.db.query("SELECT * FROM surveys ORDER BY id DESC"))
+        self.photos = {
+            row["id"]: Photo(
+                *(row[column] for column in ("id", "name", "origin", "digest")),
+                own_tags=Tags(**_tuples(row["tags"])),
+                geo=_tuples(row["geo"]) if row["geo"] else None,
+                fault=row["fault"],
+            )
+            for row in self._rows("photos", "ORDER BY id")
+        }
+
+    def close(self) -> None:
+        self.db.close()
+
+    def _rows(self, table: str, order: str = "") -> list[dict[str, Any]]:
+        return list(self.db.query(f"SELECT * FROM {table} WHERE survey = ? {order}", [self.survey["id"]]))
+
+    def _write(self, statement: str, rows: Iterable[Iterable[Any]]) -> None:
+        with self.db.atomic():
+            self.db.conn.executemany(statement, [tuple(row) for row in rows])
+
+    def update_survey(self, **columns: Any) -> None:
+        if changed := {column: value for column, value in columns.items() if self.survey[column] != value}:
+            self.survey |= changed
+            settings = ", ".join(f"{column} = ?" for column in changed)
+            self._write(f"UPDATE surveys SET {settings} WHERE id = ?", [(*changed.values(), self.survey["id"])])
+
+    @property
+    def frame(self) -> SiteFrame | None:
+        return (
+            SiteFrame(self.survey["epsg"], self.survey["east_m"], self.survey["north_m"])
+            if self.survey["epsg"]
+            else None
+        )
+
+    def forget_map(self) -> None:
+        """Drop everything that was worked out from the photos, and keep the photos."""
+        survey = [(self.survey["id"],)]
+        with self.db.atomic():
+            self._write("DELETE FROM poses WHERE photo IN (SELECT id FROM photos WHERE survey = ?)", survey)
+            self._write(
+                "UPDATE photos SET state = 'waiting', lon = NULL, lat = NULL, corners = NULL WHERE survey = ?", survey
+            )
+            self._write("DELETE FROM lenses WHERE survey = ?", survey)
+            self._write("DELETE FROM blocks WHERE survey = ?", survey)
+            self.update_survey(epsg=None, pixel_m=None, finished=0, revision=self.survey["revision"] + 1)
+
+    def arrivals(self) -> dict[FileKey, int | None]:
+        rows = self.db.execute("SELECT origin, size, modified_ns, photo FROM arrivals")
+        return {(origin, size, modified_ns): photo for origin, size, modified_ns, photo in rows}
+
+    def refusals(self) -> dict[str, str]:
+        return dict(self.db.execute("SELECT origin, refusal FROM arrivals WHERE refusal IS NOT NULL ORDER BY origin"))
+
+    def note_arrival(self, key: FileKey, photo: int | None = None, refusal: str | None = None) -> None:
+        """A file that was refused while half written is forgiven when it arrives again."""
+        with self.db.atomic():
+            self._write("DELETE FROM arrivals WHERE origin = ? AND refusal IS NOT NULL", [key[:1]])
+            self._write("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?, ?)", [(*key, photo, refusal)])
+
+    def save_photo(self, photo: Photo) -> None:
+        row = {
+            "id": photo.id,
+            "survey": self.survey["id"],
+            "name": photo.name,
+            "origin": photo.origin,
+            "digest": photo.digest,
+            "tags": json.dumps(asdict(photo.own_tags)),
+            "geo": json.dumps(photo.geo) if photo.geo else None,
+            "fault": photo.fault,
+        }
+        with self.db.atomic():
+            self.db["photos"].upsert(row, pk="id")
+            self.update_survey(finished=0)
+        self.photos[photo.id] = photo
+
+    def show_photos(self, columns_by_photo: Mapping[int, Mapping[str, Any]]) -> None:
+        """Set what viewers see of photos: state, lon, lat, corners, seconds_to_map."""
+        with self.db.atomic():
+            for photo, columns in columns_by_photo.items():
+                settings = ", ".join(f"{column} = ?" for column in columns)
+                self._write(f"UPDATE photos SET {settings} WHERE id = ?", [(*columns.values(), photo)])
+
+    def photo_column(self, column: str) -> dict[int, Any]:
+        return {row["id"]: row[column] for row in self._rows("photos")}
+
+    def lenses(self) -> dict[str, Lens]:
+        return {
+            row["key"]: Lens(
+                Camera(**_tuples(row["tagged"])), Camera(**_tuples(row["camera"])), bool(row["focal_known"])
+            )
+            for row in self._rows("lenses", "ORDER BY rowid")
+        }
+
+    def poses(self) -> dict[int, tuple[int, Pose]]:
+        """Each photo's piece and pose."""
+        return {
+            photo: (piece, Pose(np.array(json.loads(rotation)), np.array(json.loads(centre))))
+            for photo, piece, rotation, centre in self.db.execute("SELECT photo, piece, rotation, centre FROM poses")
+            if photo in self.photos
+        }
+
+    def save_poses(self, poses: Mapping[int, tuple[int, Pose] | None], lenses: Mapping[str, Lens]) -> None:
+        """In one transaction, for poses mean nothing without the lenses that they were solved with."""
+        held = [(photo, *entry) for photo, entry in poses.items() if entry]
+        with self.db.atomic():
+            self._write("DELETE FROM poses WHERE photo = ?", [(photo,) for photo in poses])
+            self._write(
+                "INSERT INTO poses VALUES (?, ?, ?, ?)",
+                [
+                    (photo, piece, json.dumps(pose.rotation.tolist()), json.dumps(pose.centre.tolist()))
+                    for photo, piece, pose in held
+                ],
+            )
+            self._write(
+                "INSERT OR REPLACE INTO lenses VALUES (?, ?, ?, ?, ?)",
+                [
+                    (
+                        self.survey["id"],
+                        key,
+                        json.dumps(asdict(lens.tagged)),
+                        json.dumps(asdict(lens.camera)),
+                        lens.focal_known,
+                    )
+                    for key, lens in lenses.items()
+                ],
+            )
+
+    def blocks(self) -> dict[Block, Record]:
+        return {
+            Block(row["pixel_m"], row["row"], row["col"]): json.loads(row["record"]) for row in self._rows("blocks")
+        }
+
+    def save_blocks(self, records: Mapping[Block, Record | None]) -> None:
+        """None takes a block off the map."""
+        revision = self.survey["revision"] + 1
+        keys = {block: (self.survey["id"], block.pixel_m, block.row, block.column) for block in records}
+        with self.db.atomic():
+            self._write("DELETE FROM blocks WHERE survey = ? AND pixel_m = ? AND row = ? AND col = ?", keys.values())
+            self._write(
+                "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)",
+                [(*keys[block], revision, json.dumps(record)) for block, record in records.items() if record],
+            )
+            self.update_survey(revision=revision)

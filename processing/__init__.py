@@ -1,0 +1,1 @@
+"""Pure computation: arrays and files in, arrays and files out."""

@@ -1,0 +1,1 @@
+"""Frames, datums and the coordinate files that users bring."""

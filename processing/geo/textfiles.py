@@ -1,0 +1,169 @@
+"""geo.txt and gcp_list.txt, as OpenDroneMap defines them and as people save them.
+
+Both name a CRS on their first line. Fields are split by spaces, tabs, commas or semicolons.
+"""
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyproj import CRS, Transformer
+from pyproj.exceptions import ProjError
+
+from processing.errors import OverflightError
+from processing.geo.attitude import Angles
+
+MAX_BYTES = 20_000_000
+_MAX_LINE = 2000
+_TITLE_LINES = 5
+_PHOTO = re.compile(r"\.(jpe?g|tiff?|png|dng)$", re.IGNORECASE)
+_ABSENT = {"", "nan", "na", "n/a", "null", "none", "-"}
+_CRS_HELP = "Start it with a line such as EPSG:4326, WGS84, WGS84 UTM 17N or a PROJ string."
+
+
+@dataclass(frozen=True)
+class GeoRow:
+    line: int
+    photo: str
+    lat: float
+    lon: float
+    alt_m: float | None = None
+    attitude_deg: Angles | None = None
+    horizontal_sigma_m: float | None = None
+    vertical_sigma_m: float | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One sighting of a control point. The pixel counts from the corner of the photo as it is stored."""
+
+    line: int
+    photo: str
+    label: str
+    lat: float
+    lon: float
+    alt_m: float | None
+    pixel: tuple[float, float]
+
+
+def read_geo(path: Path) -> list[GeoRow]:
+    """Rows of: photo, X, Y, then optional Z, yaw, pitch, roll, horizontal and vertical accuracy."""
+    table = _Table(path, "a photo's name, X (longitude or easting), Y (latitude or northing) and, if known, Z")
+    rows = []
+    for line, fields in table.rows():
+        end = next((i for i, field in enumerate(fields) if _PHOTO.search(field)), 0) + 1
+        numbers = [table.number(line, field) for field in fields[end : end + 8]]
+        x, y, z, yaw, pitch, roll, horizontal, vertical = numbers + [None] * (8 - len(numbers))
+        # Exporters write three zeros for "unknown" far more often than for a nadir photo facing due north.
+        attitude = (yaw, pitch, roll) if yaw is not None and pitch is not None and roll is not None else None
+        sigmas = (sigma if sigma and sigma > 0 else None for sigma in (horizontal, vertical))
+        place = table.place(line, x, y, z)
+        rows.append(GeoRow(line, " ".join(fields[:end]), *place, attitude if any(attitude or ()) else None, *sigmas))
+    return rows
+
+
+def read_marks(path: Path) -> list[Mark]:
+    """Rows of: X, Y, Z, pixel column, pixel row, photo, optional label. Without labels, equal coordinates link rows."""
+    table = _Table(path, "X, Y, Z, the pixel's column and row, and a photo's name")
+    marks, labels = [], dict[tuple[float | None, ...], str]()
+    for line, fields in table.rows():
+        if len(fields) < 6:
+            raise table.refusal(line, f"has too few fields. It needs {table.layout}")
+        x, y, z, column, row = (table.number(line, field) for field in fields[:5])
+        if column is None or row is None:
+            raise table.refusal(line, f"has no pixel. It needs {table.layout}")
+        end = next((i for i in range(5, len(fields)) if _PHOTO.search(fields[i])), 5) + 1
+        label = " ".join(fields[end : end + 1]) or labels.setdefault((x, y, z), f"point{len(labels) + 1}")
+        marks.append(Mark(line, " ".join(fields[5:end]), label, *table.place(line, x, y, z), (column, row)))
+    return marks
+
+
+class _Table:
+    def __init__(self, path: Path, layout: str) -> None:
+        self.path, self.layout = path, layout
+        if path.stat().st_size > MAX_BYTES:
+            raise OverflightError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB. Is it the right file?")
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise OverflightError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+        self.lines = []
+        for line, content in enumerate(text.splitlines(), 1):
+            if len(content) > _MAX_LINE or "\0" in content:
+                raise self.refusal(line, f"is not a line of text of at most {_MAX_LINE} characters. Save it as UTF-8")
+            if content.strip(' \t\xa0,;"') and not content.lstrip(' "').startswith("#"):
+                self.lines.append((line, content.strip()))
+        for index, (_, content) in enumerate(self.lines[:_TITLE_LINES]):
+            if crs := _crs(content):
+                self.lines = self.lines[index + 1 :]
+                break
+        else:
+            raise OverflightError(f"{path} does not name its coordinate system. {_CRS_HELP}")
+        self.to_wgs84 = Transformer.from_crs(crs.to_2d(), 4326, always_xy=True)
+        # Heights follow the CRS's own vertical unit, or else the unit of its grid: feet beside feet.
+        linear = len(crs.axis_info) > 2 or crs.is_projected
+        self.metres_per_unit = crs.axis_info[-1].unit_conversion_factor if linear else 1
+
+    def refusal(self, line: int, reason: str) -> OverflightError:
+        return OverflightError(f"Line {line} of {self.path} {reason}.")
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        rows = [(line, _split(content)) for line, content in self.lines]
+        if rows and not any(re.match(r"[-+]?\d", field) or _PHOTO.search(field) for field in rows[0][1]):
+            rows = rows[1:]  # Column headings.
+        if not rows:
+            raise OverflightError(f"{self.path} has no rows. Each needs {self.layout}.")
+        yield from rows
+
+    def number(self, line: int, field: str) -> float | None:
+        if field.lower() in _ABSENT:
+            return None
+        try:
+            value = float(field.replace(",", ".").replace("\u2212", "-"))
+        except ValueError:
+            value = math.inf
+        if not math.isfinite(value):
+            raise self.refusal(line, f"has {field[:40]!r} where a number belongs. It needs {self.layout}")
+        return value
+
+    def place(self, line: int, x: float | None, y: float | None, z: float | None) -> tuple[float, float, float | None]:
+        if x is None or y is None:
+            raise self.refusal(line, f"has no position. It needs {self.layout}")
+        lon, lat = self.to_wgs84.transform(x, y)
+        if not (abs(lat) <= 90 and abs(lon) <= 180):
+            raise self.refusal(
+                line, "is not a place on Earth. Check the coordinate system, and that longitude or easting comes first"
+            )
+        return lat, lon, None if z is None else z * self.metres_per_unit
+
+
+def _split(content: str) -> list[str]:
+    """A comma splits fields only where nothing else does, for otherwise it is a decimal comma."""
+    content = content.replace("\xa0", " ")
+    if ";" in content:
+        delimiter = ";"
+    elif "," in content and re.search(r"[^\d\s],|,[^\d]", re.sub(r'"[^"]*"', "q", content)):
+        delimiter = ","
+    else:
+        delimiter, content = " ", content.replace("\t\t", "\tnan\t").replace("\t", " ")
+    return [field.strip() for field in next(csv.reader([content], delimiter=delimiter, skipinitialspace=True))]
+
+
+def _crs(content: str) -> CRS | None:
+    text = content.strip(' \t\xa0,;"')
+    words = " ".join(re.split(r'[\s,;"]+', text)).upper().replace("WGS 84", "WGS84")
+    if words == "WGS84":
+        return CRS(4326)
+    if zone := re.fullmatch(r"WGS84 (?:/ )?UTM (?:ZONE )?0?([1-9]|[1-5]\d|60) ?([NS])", words):
+        return CRS((32600 if zone[2] == "N" else 32700) + int(zone[1]))
+    try:
+        if words.startswith("EPSG"):
+            crs = CRS("EPSG:" + words[4:].replace(" ", "").lstrip(":"))
+        else:
+            crs = CRS(re.sub(r'[\s,;"]+\+', " +", text)) if text.startswith("+") else None
+    except ProjError:
+        return None
+    return crs if crs and (crs.is_projected or crs.is_geographic) else None

@@ -1,0 +1,1 @@
+"""What one photo file holds: tags and pixels."""

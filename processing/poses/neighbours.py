@@ -1,0 +1,85 @@
+"""Which photos are worth matching: those whose footprints overlap, by their poses or else by their tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from processing.arrays import Array
+from processing.poses.camera import Camera, Pose
+from processing.poses.placement import Hint
+from processing.poses.reconstruction import Reconstruction, Shot
+
+_USUAL_HEIGHT_M = 60.0
+_MAX_REACH = 3.0
+"""A view towards the horizon is cut off at this many times the camera's height."""
+_LARGEST_GAP_HEIGHTS = 10
+_IN_SEQUENCE = 2
+_RECENT = 6
+
+
+def footprint(camera: Camera, pose: Pose, height_m: float, rays: Array | None = None) -> Array:
+    """Where rays, by default the photo's outline, meet level ground `height_m` below the camera: x and y."""
+    rays = (camera.outline_rays if rays is None else rays) @ pose.rotation
+    drops = np.maximum(-rays[:, 2], np.linalg.norm(rays[:, :2], axis=1) / _MAX_REACH + 1e-9)
+    return pose.centre[:2] + rays[:, :2] * (height_m / drops)[:, None]
+
+
+def height_m(shot: Shot) -> float:
+    """A placed photo's height above what it sees."""
+    return max(float(shot.pose.centre[2] - np.median(shot.ground[:, 2])), 0.2 * shot.depth)
+
+
+def on_site(reconstruction: Reconstruction) -> list[Shot]:
+    """The solved photos, less any piece far from the largest: a card often still holds a flight from elsewhere."""
+    pieces = [piece for piece in reconstruction.pieces if piece.placement]
+    if len(pieces) > 1:
+        centres = [np.array([shot.pose.centre[:2] for shot in piece.shots]) for piece in pieces]
+        reach_m = np.ptp(centres[0], axis=0).max() + _LARGEST_GAP_HEIGHTS * pieces[0].shots[0].depth
+        gaps_m = [np.linalg.norm(each[:, None] - centres[0], axis=2).min() for each in centres[1:]]
+        pieces[1:] = [piece for piece, gap_m in zip(pieces[1:], gaps_m, strict=True) if gap_m < reach_m]
+    return [shot for shot in reconstruction.solved if shot.piece in pieces]
+
+
+def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:
+    if hint.above_ground_m is not None and hint.above_ground_m > 5:
+        return hint.above_ground_m
+    latest = next((shot for shot in reversed(reconstruction.shots.values()) if shot.solved), None)
+    return height_m(latest) if latest else _USUAL_HEIGHT_M
+
+
+def choose_neighbours(reconstruction: Reconstruction, shot: Shot, count: int, least_overlap: float) -> list[Shot]:
+    """Up to `count` photos not yet tried against `shot`. An overlap is 1 at one spot and 0 where circles touch."""
+    tried = reconstruction.tried[shot.id]
+    others = [other for other in reconstruction.shots.values() if other is not shot and other.id not in tried]
+    # Tags can be absent or wrong, but photos next in order nearly always overlap.
+    by_order = sorted(others, key=lambda other: abs(other.id - shot.id))
+    circles = _circles(reconstruction, [shot, *others])
+    if np.isnan(circles[0, 0]):
+        return by_order[:count]
+    reach = circles[0, 2] + circles[1:, 2]
+    overlaps = np.nan_to_num(1 - np.linalg.norm(circles[1:, :2] - circles[0, :2], axis=1) / reach, nan=-np.inf)
+    # Photos from other lines close loops, so the recent ones must not take every place.
+    merits = overlaps - 0.15 * np.array([abs(other.id - shot.id) <= _RECENT for other in others])
+    by_overlap = [others[i] for i in np.argsort(-merits, kind="stable") if overlaps[i] > least_overlap]
+    if tried:
+        return by_overlap[:count] or ([] if shot.piece or shot.hint.xy is not None else by_order[:count])
+    return list(dict.fromkeys(by_order[:_IN_SEQUENCE] + by_overlap))[:count]
+
+
+def _circles(reconstruction: Reconstruction, shots: Sequence[Shot]) -> Array:
+    """Each footprint as x, y and radius, or NaN. A circle needs no yaw, the tag most often wrong."""
+    circles = np.full((len(shots), 3), np.nan)
+    by_pose = shots[0].solved or shots[0].hint.xy is None
+    for row, shot in enumerate(shots):
+        if shot.solved and (by_pose or shot.hint.xy is None):
+            height = shot.depth
+            middle = footprint(shot.camera, shot.pose, height_m(shot), np.array([[0, 0, 1.0]]))[0]
+        elif shot.hint.xy is not None:
+            middle, height = shot.hint.xy, guessed_height_m(reconstruction, shot.hint)
+            if shot.hint.rotation is not None:
+                pose = Pose(shot.hint.rotation, np.append(middle, 0))
+                middle = footprint(shot.camera, pose, height, np.array([[0, 0, 1.0]]))[0]
+        else:
+            continue
+        circles[row] = *middle, height * min(1.2, (shot.camera.width + shot.camera.height) / 4 / shot.camera.focal_px)
+    return circles

@@ -1,0 +1,1 @@
+"""The ground, block by block: heights, colours and map tiles."""

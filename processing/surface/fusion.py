@@ -1,0 +1,105 @@
+"""Fusing the points of several stereo pairs into one height per cell."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from processing.arrays import Array, kernel
+from processing.surface.grid import MARGIN_CELLS, PADDED_CELLS, Block
+
+_AGREEMENT_CELLS = 3.0
+_LEAST_PATCH_CELLS = 30
+_GAP_SIGMA_CELLS = 1.5
+
+
+def fuse(block: Block, clouds: Iterable[Array]) -> Array:
+    """Measured heights over the block and its margin, NaN where there is none."""
+    west, north = block.west - MARGIN_CELLS * block.cell_m, block.north + MARGIN_CELLS * block.cell_m
+    layers = [_rasterise(cloud, west, north, block.cell_m) for cloud in clouds]
+    if not layers:
+        return np.full((PADDED_CELLS,) * 2, np.nan, np.float32)
+    heights, support = _consensus(np.stack(layers, axis=-1), _AGREEMENT_CELLS * block.cell_m)
+    return _without_specks(heights, support, block.cell_m)
+
+
+def close_gaps(heights: Array) -> Array:
+    """Fill the holes of a few cells that lie among measured heights, and leave the rest."""
+    mean, weight = _known_mean(heights, _GAP_SIGMA_CELLS)
+    return np.where(np.isnan(heights) & (weight > 0.3), mean, heights)
+
+
+def drape(heights: Array, guess: Array) -> Array:
+    """A whole, smooth surface to rectify on. Far from any measurement it tends to `guess`."""
+    # Measured heights here may be treetops and the guess ground, or the reverse, so each scale fades into the next.
+    surface = guess
+    for sigma in (MARGIN_CELLS / 3, 3.0, 1.0):
+        mean, weight = _known_mean(heights, sigma)
+        surface = surface + np.minimum(weight * 4, 1) * (mean - surface)
+    return cv2.medianBlur(surface.astype(np.float32), 5)
+
+
+def _known_mean(heights: Array, sigma: float) -> tuple[Array, Array]:
+    known = np.isfinite(heights)
+    base = heights[known].mean() if known.any() else np.float32(0)
+    weight = cv2.GaussianBlur(known.astype(np.float32), (0, 0), sigma)
+    total = cv2.GaussianBlur(np.where(known, heights - base, np.float32(0)), (0, 0), sigma)
+    return base + total / np.maximum(weight, 1e-6), weight
+
+
+@kernel
+def _rasterise(points: Array, west: float, north: float, cell_m: float) -> Array:
+    """One pair's height per cell: the mean of its points there, or of the top ones beside a wall."""
+    heights = np.full((PADDED_CELLS, PADDED_CELLS), np.nan, np.float32)
+    counts = np.zeros((PADDED_CELLS, PADDED_CELLS), np.int32)
+    for i in range(len(points)):
+        x, y, z = (points[i, 0] - west) / cell_m, (north - points[i, 1]) / cell_m, points[i, 2]
+        if 0 <= x < PADDED_CELLS and 0 <= y < PADDED_CELLS:
+            row, column = int(y), int(x)
+            if counts[row, column] == 0 or z > heights[row, column] + _AGREEMENT_CELLS * cell_m:
+                heights[row, column], counts[row, column] = z, 1
+            elif z > heights[row, column] - _AGREEMENT_CELLS * cell_m:
+                counts[row, column] += 1
+                heights[row, column] += (z - heights[row, column]) / counts[row, column]
+    return heights
+
+
+@kernel
+def _consensus(layers: Array, tolerance_m: float) -> tuple[Array, Array]:
+    """Per cell, the mean of the largest group of pairs that agree, and its size. A tie of loners gives nothing."""
+    heights = np.full(layers.shape[:2], np.nan, np.float32)
+    support = np.zeros(layers.shape[:2], np.int32)
+    for row in range(layers.shape[0]):
+        for column in range(layers.shape[1]):
+            votes, most, mean = 0, 0, 0.0
+            for i in range(layers.shape[2]):
+                if not np.isnan(layers[row, column, i]):
+                    votes += 1
+                    count, total = 0, 0.0
+                    for j in range(layers.shape[2]):
+                        if abs(layers[row, column, j] - layers[row, column, i]) < tolerance_m:
+                            count, total = count + 1, total + layers[row, column, j]
+                    if count > most:
+                        most, mean = count, total / count
+            if most > 1 or votes == 1:
+                heights[row, column], support[row, column] = mean, most
+    return heights, support
+
+
+def _without_specks(heights: Array, support: Array, cell_m: float) -> Array:
+    """Drop heights that one pair alone gives, unless they continue a patch of some size."""
+    return np.where(
+        (support > 1) | (_like_neighbours(heights, _AGREEMENT_CELLS * cell_m) >= _LEAST_PATCH_CELLS), heights, np.nan
+    )
+
+
+@kernel
+def _like_neighbours(heights: Array, tolerance_m: float) -> Array:
+    """How many of the 9x9 cells round each have about its height."""
+    counts = np.zeros(heights.shape, np.int32)
+    for row in range(4, heights.shape[0] - 4):
+        for down in range(-4, 5):
+            for right in range(-4, 5):
+                for column in range(4, heights.shape[1] - 4):
+                    counts[row, column] += abs(heights[row + down, column + right] - heights[row, column]) < tolerance_m
+    return counts
