@@ -82,9 +82,10 @@ class Drawing:
         for photo, shot in self.shots.items():
             if photo not in self._exposures:
                 self._exposures[photo] = level_one(self._reconstruction, shot, self._exposures)
-            if final or (photo not in earlier and not self._has_own_pair(photo)):
+            new = photo not in earlier and not self._pairs_of[photo]
+            if new or final:
                 taken = [self.shots[other] for other in self._partners[photo] if other in self.shots]
-                for partner in choose_partners(self._reconstruction, shot, taken):
+                for partner in choose_partners(self._reconstruction, shot, taken, thorough=not new):
                     self._pair_up(photo, partner.id)
                     self._pairs_wanted.append((photo, partner.id))
         self._choose_pixel_size()
@@ -122,9 +123,6 @@ class Drawing:
             jobs = [self._job(block, recipe) for block, recipe in batch.items()]
             self._workers.submit(partial(self._drawn, records, list(self._owed), time.monotonic()), make_blocks, jobs)
         return bool(batch)
-
-    def _has_own_pair(self, photo: int) -> bool:
-        return bool(self._pairs_of.get(photo))
 
     def _pair_up(self, first: int, second: int) -> None:
         self._partners[first].add(second)

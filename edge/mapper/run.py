@@ -17,12 +17,11 @@ from edge.mapper.loop import Loop, StartOver
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
 from edge.mapper.workers import Workers, process_pool, use_one_thread
-from edge.site.folder import Site
+from edge.site.folder import PRODUCTS, Site
 from edge.site.store import Store
 from processing.errors import OverflightError
 from processing.geo.textfiles import read_marks
 
-PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 _REPORT_EVERY_S = 0.2
 _CACHE_LOSSES = 5
 

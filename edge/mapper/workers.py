@@ -1,6 +1,7 @@
 """The pool that runs per-photo and per-block tasks, and outlives the death of a worker."""
 
 import ctypes
+import importlib
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 _MOST_WORKERS = 8
+_TASK_MODULES = ("processing.poses.matching", "processing.surface.blocks")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 Done = Callable[[Any, Exception | None], None]
@@ -27,7 +29,10 @@ def worker_count() -> int:
 
 
 def process_pool() -> Executor:
-    return ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), _start_worker)
+    for _ in range(worker_count()):  # Workers start on demand, and the first photo should not wait for that.
+        pool.submit(int)
+    return pool
 
 
 def use_one_thread() -> None:
@@ -37,7 +42,6 @@ def use_one_thread() -> None:
 
 
 def _start_worker() -> None:
-    use_one_thread()
     os.nice(5)  # The mapper's own thread, and the web server, come first.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
@@ -46,6 +50,9 @@ def _start_worker() -> None:
     libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
     libc.mallopt(_M_TRIM_THRESHOLD, 400 << 20)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    for module in _TASK_MODULES:
+        importlib.import_module(module)
+    use_one_thread()
 
 
 def _die_with_parent() -> None:

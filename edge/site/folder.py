@@ -12,6 +12,7 @@ from processing.errors import OverflightError
 from processing.files import sync
 
 DATABASE = "site.db"
+PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Site:
         return self.cache / "depth" / f"{first}-{second}.npy"
 
     def block(self, name: str) -> Path:
-        return self.cache / "blocks" / f"{name}.npz"
+        return self.cache / "blocks" / f"{name}.block"
 
     @contextmanager
     def writing(self) -> Iterator[None]:

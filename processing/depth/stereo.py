@@ -20,7 +20,7 @@ from processing.poses.lens import project, unproject
 
 STEREO_SIDE_PX = 1000
 _STEP_PX = 2
-_MAX_DISPARITIES = 256
+_MAX_DISPARITIES = 320
 _MAX_TANGENT = 1.5
 _BLOCK_PX = 5
 _FULL_SCALE = 65535
@@ -35,7 +35,10 @@ class View:
 
 
 def match_densely(first: View, second: View, ties: Array, out: Path) -> None:
-    """Write rows of four 16-bit numbers: the pixel in each photo, as a fraction of its size. `ties` bound the search."""
+    """Write rows of four 16-bit numbers: the pixel in each photo, as a fraction of its size.
+
+    The first number is odd for a sharp match and even for a rough one. `ties` bound the search.
+    """
     with whole_file(out) as stream:
         np.save(stream, _correspondences(first, second, ties))
 
@@ -48,7 +51,8 @@ def _correspondences(first: View, second: View, ties: Array) -> Array:
     rectified_from_site = np.array([across, down, np.cross(across, down)])
     focal = first.camera.focal_px * min(1, STEREO_SIDE_PX / first.camera.size.max())
     depths = (ties - first.pose.centre) @ rectified_from_site[2]
-    least, count = _disparities(focal * np.linalg.norm(baseline) / depths[depths > 0])
+    of_ties = focal * np.linalg.norm(baseline) / depths[depths > 0]
+    least, count = _disparities(of_ties)
 
     (low_1, high_1), (low_2, high_2) = (focal * _extent(view, rectified_from_site) for view in (first, second))
     low = np.maximum(low_1, low_2 + np.array([least, 0])) - [count, 0]
@@ -57,6 +61,50 @@ def _correspondences(first: View, second: View, ties: Array) -> Array:
         return np.zeros((0, 4), np.uint16)
     left, map_1 = _rectify(first, rectified_from_site, focal, low, (height, width))
     right, map_2 = _rectify(second, rectified_from_site, focal, low - [least, 0], (height, width))
+    disparity, sharp = _match(left, right, count, 1.1 * np.quantile(of_ties, 0.9) - least)
+    # Rough matches are for what stands on the ground. Below the lowest ties they are nearly always false.
+    rows, columns = np.nonzero(sharp | (disparity > np.quantile(of_ties, 0.02) - least))
+    sharp = sharp[rows, columns]
+    shifted, rows, columns = columns * _STEP_PX - disparity[rows, columns], rows * _STEP_PX, columns * _STEP_PX
+    whole = np.floor(shifted).astype(int)
+    part = (shifted - whole)[:, None].astype(np.float32)
+    fractions = np.hstack([map_1[rows, columns], map_2[rows, whole] * (1 - part) + map_2[rows, whole + 1] * part])
+    inside = ((fractions > 0.005) & (fractions < 0.995)).all(axis=1)
+    matches = np.ascontiguousarray((fractions[inside] * _FULL_SCALE + 0.5).astype(np.uint16))
+    matches[:, 0] = matches[:, 0] & 0xFFFE | sharp[inside]
+    return matches
+
+
+def _disparities(of_ties: Array) -> tuple[float, int]:
+    """The least disparity to try and how many. Ties miss the tops of trees, so look well above them."""
+    low, usual, high = np.quantile(of_ties, [0.01, 0.5, 0.99])
+    least = max(0.93 * low - 4, usual - _MAX_DISPARITIES / 3)
+    return least, min(_MAX_DISPARITIES, 64 * math.ceil((max(1.1 * high, 1.7 * usual) + 4 - least) / 64))
+
+
+def _match(left: Array, right: Array, count: int, near_ground: float) -> tuple[Array, Array]:
+    """Disparities at every second pixel, or NaN; and which of them were found at full size.
+
+    Leaves look different from each side but whole branches do not, so passes at a half and a quarter of the size find
+    the trees. The pass at full size then need only search the heights at which most things stand.
+    """
+    halves = cv2.pyrDown(left), cv2.pyrDown(right)
+    coarse = 2 * _semi_global(*halves, count // 2, speckle_px=120, uniqueness=6)
+    found = coarse[np.isfinite(coarse)]
+    most = max(near_ground, np.quantile(found, 0.9) + 8 if len(found) else 0)
+    fine_count = int(np.clip(16 * math.ceil(most / 16), 16, count))
+    spare = count - fine_count
+    fine = np.full(left.shape, np.nan, np.float32)
+    fine[:, spare:] = _semi_global(left[:, spare:], right[:, spare:], fine_count, speckle_px=150, uniqueness=12)
+    fine = fine[::_STEP_PX, ::_STEP_PX]
+    sharp = np.isfinite(fine) & ~(np.abs(fine - coarse) > 4)
+
+    coarsest = 4 * _semi_global(cv2.pyrDown(halves[0]), cv2.pyrDown(halves[1]), count // 4, speckle_px=80, uniqueness=6)
+    coarsest = coarsest.repeat(2, axis=0).repeat(2, axis=1)[: len(coarse), : coarse.shape[1]]
+    return np.where(sharp, fine, np.where(np.isfinite(coarse), coarse, coarsest)), sharp
+
+
+def _semi_global(left: Array, right: Array, count: int, speckle_px: int, uniqueness: int) -> Array:
     matcher = cv2.StereoSGBM.create(
         numDisparities=count,
         blockSize=_BLOCK_PX,
@@ -64,26 +112,13 @@ def _correspondences(first: View, second: View, ties: Array) -> Array:
         P2=96 * _BLOCK_PX**2,
         disp12MaxDiff=1,
         preFilterCap=63,
-        uniquenessRatio=12,
-        speckleWindowSize=150,
+        uniquenessRatio=uniqueness,
+        speckleWindowSize=speckle_px,
         speckleRange=1,
         mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
     )
-    disparity = matcher.compute(left, right)[::_STEP_PX, ::_STEP_PX] / np.float32(16)
-    rows, columns = np.nonzero((disparity > 0.5) & (disparity < count - 1.5))
-    shifted, rows, columns = columns * _STEP_PX - disparity[rows, columns], rows * _STEP_PX, columns * _STEP_PX
-    whole = np.floor(shifted).astype(int)
-    part = (shifted - whole)[:, None].astype(np.float32)
-    fractions = np.hstack([map_1[rows, columns], map_2[rows, whole] * (1 - part) + map_2[rows, whole + 1] * part])
-    inside = ((fractions > 0.005) & (fractions < 0.995)).all(axis=1)
-    return np.ascontiguousarray((fractions[inside] * _FULL_SCALE + 0.5).astype(np.uint16))
-
-
-def _disparities(of_ties: Array) -> tuple[float, int]:
-    """The least disparity to try and how many. Ties miss the tops of trees, so look well above them."""
-    low, usual, high = np.quantile(of_ties, [0.01, 0.5, 0.99])
-    least = max(0.93 * low - 4, usual - _MAX_DISPARITIES / 3)
-    return least, min(_MAX_DISPARITIES, 16 * math.ceil((max(1.1 * high, 1.3 * usual) + 4 - least) / 16))
+    disparity = matcher.compute(left, right) / np.float32(16)
+    return np.where((disparity > 0.5) & (disparity < count - 1.5), disparity, np.nan)
 
 
 def _extent(view: View, rectified_from_site: Array) -> Array:
@@ -118,15 +153,19 @@ def _fill_map(fisheye: bool, lens: Array, size: Array, min_cosine: float, matrix
             fractions[row, column, 0], fractions[row, column, 1] = u / size[0], v / size[1]
 
 
-def triangulate(first: View, second: View, matches: Path) -> Array:
-    """The site points of a stored dense match, as float32, under the views' present poses and lenses."""
+def triangulate(first: View, second: View, matches: Path) -> tuple[Array, Array]:
+    """The sharp and the rough site points of a stored dense match, under the views' present poses and lenses."""
     cameras = [
         (view.camera.fisheye, np.array(view.camera.lens), view.camera.size / _FULL_SCALE) for view in (first, second)
     ]
     second_to_first = first.pose.rotation @ second.pose.rotation.T
     baseline = first.pose.to_camera(second.pose.centre)
-    points = _intersect(np.load(matches), *cameras[0], *cameras[1], second_to_first, baseline)
-    return first.pose.to_site(points).astype(np.float32)
+    rows = np.load(matches)
+    sharp, rough = (
+        first.pose.to_site(_intersect(rows[rows[:, 0] % 2 == odd], *cameras[0], *cameras[1], second_to_first, baseline))
+        for odd in (1, 0)
+    )
+    return sharp.astype(np.float32), rough.astype(np.float32)
 
 
 @kernel

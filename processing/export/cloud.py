@@ -8,7 +8,7 @@ import numpy as np
 from pyproj import CRS
 
 from processing.geo.frame import SiteFrame
-from processing.surface.blocks import read_colour, read_heights
+from processing.surface.block_file import read_colour, read_heights
 from processing.surface.grid import BLOCK_CELLS, Block
 
 _EGM96_HEIGHT = 5773

@@ -12,7 +12,7 @@ from rasterio.windows import Window
 
 from processing.arrays import Array
 from processing.geo.frame import SiteFrame
-from processing.surface.blocks import read_colour, read_heights
+from processing.surface.block_file import read_colour, read_heights
 from processing.surface.grid import BLOCK_CELLS, BLOCK_PX, Block
 
 NO_HEIGHT = -9999.0

@@ -1,6 +1,6 @@
 """Fusing the points of several stereo pairs into one height per cell."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -9,34 +9,56 @@ from processing.arrays import Array, kernel
 from processing.surface.grid import MARGIN_CELLS, PADDED_CELLS, Block
 
 _AGREEMENT_CELLS = 3.0
+_ROUGH_AGREEMENT_CELLS = 12.0
 _LEAST_PATCH_CELLS = 30
-_GAP_SIGMA_CELLS = 1.5
+_SOLID_PATCH_CELLS = 60
+_GAP_FILLS = ((1.5, 0.3), (5.0, 0.25))
+"""The width of a blur in cells, and how much of it must be measured."""
 
 
-def fuse(block: Block, clouds: Iterable[Array]) -> Array:
-    """Measured heights over the block and its margin, NaN where there is none."""
+def fuse(block: Block, clouds: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+    """From each pair's sharp and rough points: all measured heights, and those of solid things alone.
+
+    Both cover the block and its margin, with NaN where there is none. Photos are rectified on the solid heights,
+    because the scattered heights of foliage would twist it into swirls.
+    """
+    if not clouds:
+        none = np.full((PADDED_CELLS,) * 2, np.nan, np.float32)
+        return none, none
+    sharp, _ = _agreed(block, [cloud[0] for cloud in clouds], _AGREEMENT_CELLS * block.cell_m)
+    rough, support = _agreed(block, [cloud[1] for cloud in clouds], _ROUGH_AGREEMENT_CELLS * block.cell_m)
+    # Ground can be seen from the side under a crown, and the surface is the crown.
+    overhead = (support > 1) & (rough > sharp + _ROUGH_AGREEMENT_CELLS * block.cell_m)
+    cores = (_like_neighbours(sharp, _AGREEMENT_CELLS * block.cell_m) >= _SOLID_PATCH_CELLS).astype(np.uint8)
+    solid = cv2.dilate(cv2.erode(cores, np.ones((5, 5))), np.ones((13, 13))) > 0
+    return np.where(np.isnan(sharp) | overhead, rough, sharp), np.where(solid, sharp, np.nan)
+
+
+def _agreed(block: Block, clouds: Sequence[Array], tolerance_m: float) -> tuple[Array, Array]:
+    """Heights and their support. What one pair alone gives counts only if it continues a patch of some size."""
     west, north = block.west - MARGIN_CELLS * block.cell_m, block.north + MARGIN_CELLS * block.cell_m
-    layers = [_rasterise(cloud, west, north, block.cell_m) for cloud in clouds]
-    if not layers:
-        return np.full((PADDED_CELLS,) * 2, np.nan, np.float32)
-    heights, support = _consensus(np.stack(layers, axis=-1), _AGREEMENT_CELLS * block.cell_m)
-    return _without_specks(heights, support, block.cell_m)
+    layers = np.stack([_rasterise(cloud, west, north, block.cell_m) for cloud in clouds], axis=-1)
+    heights, support = _consensus(layers, tolerance_m)
+    alike = _like_neighbours(heights, tolerance_m)
+    return np.where(alike * support >= _LEAST_PATCH_CELLS, heights, np.nan), support
 
 
 def close_gaps(heights: Array) -> Array:
     """Fill the holes of a few cells that lie among measured heights, and leave the rest."""
-    mean, weight = _known_mean(heights, _GAP_SIGMA_CELLS)
-    return np.where(np.isnan(heights) & (weight > 0.3), mean, heights)
+    closed = heights
+    for sigma, least_weight in _GAP_FILLS:
+        mean, weight = _known_mean(heights, sigma)
+        closed = np.where(np.isnan(closed) & (weight > least_weight), mean, closed)
+    return closed
 
 
 def drape(heights: Array, guess: Array) -> Array:
     """A whole, smooth surface to rectify on. Far from any measurement it tends to `guess`."""
-    # Measured heights here may be treetops and the guess ground, or the reverse, so each scale fades into the next.
     surface = guess
     for sigma in (MARGIN_CELLS / 3, 3.0, 1.0):
         mean, weight = _known_mean(heights, sigma)
-        surface = surface + np.minimum(weight * 4, 1) * (mean - surface)
-    return cv2.medianBlur(surface.astype(np.float32), 5)
+        surface = surface + np.minimum(weight * 2.5, 1) * (mean - surface)
+    return cv2.GaussianBlur(cv2.medianBlur(surface.astype(np.float32), 5), (0, 0), 1.5)
 
 
 def _known_mean(heights: Array, sigma: float) -> tuple[Array, Array]:
@@ -84,13 +106,6 @@ def _consensus(layers: Array, tolerance_m: float) -> tuple[Array, Array]:
             if most > 1 or votes == 1:
                 heights[row, column], support[row, column] = mean, most
     return heights, support
-
-
-def _without_specks(heights: Array, support: Array, cell_m: float) -> Array:
-    """Drop heights that one pair alone gives, unless they continue a patch of some size."""
-    return np.where(
-        (support > 1) | (_like_neighbours(heights, _AGREEMENT_CELLS * cell_m) >= _LEAST_PATCH_CELLS), heights, np.nan
-    )
 
 
 @kernel

@@ -31,8 +31,7 @@ def draw(block: Block, surface: Array, sources: Sequence[Source]) -> tuple[Array
     best = quality.max(axis=0)
     shares = np.maximum(quality / np.maximum(best, 1e-9) - CONTENDER, 0) ** 2
     gains = [
-        np.exp(-source.exposure.excess(source.view.camera, at).astype(np.float32))
-        for source, at in zip(sources, pixels, strict=True)
+        np.exp(-source.exposure.excess(source.view.camera, at)) for source, at in zip(sources, pixels, strict=True)
     ]
     tones = [
         _sample(_tone(source.preview), source, at) * gain

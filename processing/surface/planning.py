@@ -21,7 +21,8 @@ Record = dict[str, list]
 _ON_BLOCK = (slice(2, -2),) * 2
 _CORNERS = np.s_[2 : -2 : BLOCK_CELLS // 16, 2 : -2 : BLOCK_CELLS // 16]
 _PAIRS_PER_SPOT = 3
-_GAIN_TOLERANCE = 0.02
+_TIES_PER_PROBE = 16
+_GAIN_TOLERANCE = 0.03
 
 
 class Need(IntEnum):
@@ -45,7 +46,7 @@ class Recipe:
             pixels = view.camera.project(in_camera)
             seen = view.camera.contains(pixels)
             held = np.column_stack([corners, in_camera, np.where(seen[:, None], pixels, -1)])
-            rows.append([photo, held.round(4).tolist(), [*exposure.log_gain, *np.divide(exposure.vignette, 3)]])
+            rows.append([photo, held.round(4).tolist(), exposure.terms.round(3).tolist()])
         return {
             "photos": [source.id for source in self.sources],
             "pairs": [list(pair) for pair in self.pairs],
@@ -61,8 +62,7 @@ class Recipe:
         for photo, held, levels in record["views"]:
             if (source := sources.get(photo)) is None or _movement_m(source, np.array(held)) > block.pixel_m:
                 return Need.MOVED
-            now = [*source.exposure.log_gain, *np.divide(source.exposure.vignette, 3)]
-            if np.abs(np.subtract(now, levels)).max() > _GAIN_TOLERANCE:
+            if np.abs(source.exposure.terms - levels).max() > _GAIN_TOLERANCE:
                 return Need.MOVED
         return None
 
@@ -130,5 +130,6 @@ class Planner:
             points = np.concatenate(list(self._grounds.values()))
             self._ties = KDTree(points[:, :2], balanced_tree=False), points[:, 2]
         tree, heights = self._ties
-        nearest = tree.query(xy, k=range(1, min(9, len(heights)) + 1))[1]
-        return np.dstack([xy, np.median(heights[nearest], axis=-1)])
+        count = min(_TIES_PER_PROBE, len(heights))
+        nearest = np.sort(heights[tree.query(xy, k=range(1, count + 1))[1]], axis=-1)
+        return np.dstack([xy, nearest[..., count // 4 : count - count // 4].mean(axis=-1)])

@@ -14,7 +14,7 @@ from rasterio.vrt import WarpedVRT
 
 from processing.arrays import Array
 from processing.geo.frame import SiteFrame
-from processing.surface.blocks import read_colour
+from processing.surface.block_file import read_colour
 from processing.surface.grid import BLOCK_PX, Block
 
 TILE_PX = 256

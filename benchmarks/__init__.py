@@ -1,0 +1,1 @@
+"""The figures of docs/figures.md. Run them with scripts/benchmark."""

@@ -1,0 +1,133 @@
+"""python -m benchmarks [NAME ...]: run some or all of the benchmarks, and print their figures."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+import laspy
+import numpy as np
+
+from benchmarks import compare
+from benchmarks.live import keep_pace
+from benchmarks.measure import Measured, overflight_map
+from mission.sim.survey import Survey, survey_camera
+from mission.sim.world import World
+
+SIMULATED = Survey(
+    World(seed=7, side_m=400), survey_camera(4000), lines=6, per_line=12, height_m=60, step_m=16, spacing_m=30
+)
+_CACHE = Path(__file__).with_name("cache")
+
+
+def _peer(mode, photos, work):
+    (work / "peer").mkdir()
+    run = Measured(sys.executable, "-m", "benchmarks.peer", mode, photos, work / "peer").wait()
+    return run, json.loads((work / "peer" / "result.json").read_text())
+
+
+def _real(folder, work):
+    run, products = overflight_map(folder / "images", work / "site").wait(), work / "site" / "products"
+    report = json.loads((products / "report.json").read_text())
+    ours, reference, tags = map(
+        compare.in_metres,
+        (
+            compare.read_places(products / "cameras.csv"),
+            compare.read_places(folder / "reference_centres.csv"),
+            compare.tagged_places(folder / "images"),
+        ),
+    )
+    figures = {
+        "solved": f"{report['registered']} of {report['photos']}",
+        "verdict": report["verdict"],
+        "CPU-s a photo": run.cpu_s / report["photos"],
+        "wall, s": run.wall_s,
+        "peak memory, GB": run.peak_gb,
+        "photo, ortho and surface pixel, cm": [round(100 * report[key], 1) for key in ("gsd_m", "ortho_m", "dsm_m")],
+        "centres against the reference, %": compare.misfit_percent(ours, reference),
+        "GPS tags against the reference, %": compare.misfit_percent(tags, reference),
+        "GPS tags against our centres, %": compare.misfit_percent(tags, ours),
+        "ground tilt, degrees": compare.ground_tilt_deg(products / "dsm.tif"),
+    }
+    if (folder / "opendronemap_cloud.laz").exists():
+        figures |= compare.surface_against_cloud(products, folder / "opendronemap_cloud.laz")
+    return figures
+
+
+def _against_pycolmap(folder, work):
+    ours = overflight_map(folder / "images", work / "site").wait()
+    (theirs, result), count = _peer("stock", folder / "images", work), len(list((folder / "images").iterdir()))
+    return {
+        "ours, everything, CPU-s a photo": ours.cpu_s / count,
+        "stock pycolmap, poses alone, CPU-s a photo": theirs.cpu_s / count,
+        "ratio": ours.cpu_s / theirs.cpu_s,
+        "stock pycolmap's focal length over the width": float(np.mean(result["focal_ratio"])),
+    }
+
+
+def _against_full_lens(folder, work):
+    overflight_map(folder / "images", work / "site").wait()
+    peer = _peer("full-lens", folder / "images", work)[1]["centres"]
+    ours, reference = (
+        compare.in_metres(compare.read_places(path))
+        for path in (work / "site/products/cameras.csv", folder / "reference_centres.csv")
+    )
+    return {
+        "pycolmap with a full lens against ours, %": compare.misfit_percent(peer, ours),
+        "pycolmap with a full lens against the reference, %": compare.misfit_percent(peer, reference),
+    }
+
+
+def _simulated(_, work):
+    photos = _CACHE / "12mp"
+    if len(list(photos.glob("*.JPG"))) < SIMULATED.lines * SIMULATED.per_line:
+        SIMULATED.save(photos)
+    figures, products = keep_pace(photos, work), work / "site" / "products"
+    points = laspy.read(products / "cloud.laz").xyz[::20] - [SIMULATED.frame.east_m, SIMULATED.frame.north_m, 0]
+    errors_m = points[:, 2] - SIMULATED.world.height_m(points)
+    truth = {capture.name: capture.pose.centre for capture in SIMULATED.captures()}
+    return figures | {
+        "centres against the truth, %": compare.misfit_percent(
+            compare.in_metres(compare.read_places(products / "cameras.csv")), truth
+        ),
+        "heights against the truth less their median, median, m": np.median(np.abs(errors_m - np.median(errors_m))),
+    }
+
+
+BENCHMARKS = {
+    **{name: (name, _real) for name in ("brighton_beach", "seneca", "caliterra", "thermal_m3t")},
+    "pycolmap": ("brighton_beach", _against_pycolmap),
+    "full-lens": ("caliterra", _against_full_lens),
+    "pace-12mp": (None, _simulated),
+    "pace-brighton": ("brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
+    "pace-seneca": ("seneca", lambda folder, work: keep_pace(folder / "images", work)),
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default="../shared/data/photos",
+    show_default=True,
+    help="The folder of real photo sets.",
+)
+def main(names, data):
+    for name in names or BENCHMARKS:
+        photo_set, benchmark = BENCHMARKS[name]
+        if photo_set and not (data / photo_set).is_dir():
+            print(f"{name}: skipped, for {data / photo_set} is absent")
+            continue
+        with tempfile.TemporaryDirectory() as work:
+            figures = benchmark(photo_set and data / photo_set, Path(work))
+        print(name)
+        for label, value in figures.items():
+            print(
+                f"  {label}: {value:.4g}" if isinstance(value, float | np.floating) else f"  {label}: {value}",
+                flush=True,
+            )
+
+
+main()

@@ -1,0 +1,59 @@
+"""Keeping pace: photos are dropped into a watched folder, and timed from outside until the site has them on the map."""
+
+import shutil
+import signal
+import sqlite3
+import time
+from contextlib import closing, suppress
+
+import numpy as np
+
+from benchmarks.measure import overflight_map
+
+INTERVAL_S = 2.5
+_PATIENCE_S = 300
+
+
+def _look(site):
+    """The names of the photos on the map, and whether the products are whole."""
+    with (
+        suppress(sqlite3.OperationalError),
+        closing(sqlite3.connect(f"file:{site / 'site.db'}?mode=ro", uri=True)) as db,
+    ):
+        mapped = {name for (name,) in db.execute("SELECT name FROM photos WHERE state = 'mapped'")}
+        return mapped, db.execute("SELECT finished FROM surveys").fetchone()[0]
+    return set(), False
+
+
+def keep_pace(photos, work):
+    files, inbox, site = sorted(photos.iterdir()), work / "inbox", work / "site"
+    inbox.mkdir()
+    run = overflight_map(inbox, site, "--watch")
+    start_s = time.monotonic() + 5  # The appliance is on before the aircraft takes off.
+    arrived_s, mapped_s, backlog = {}, {}, []
+    while True:
+        now = time.monotonic()
+        mapped, finished = _look(site)
+        mapped_s = dict.fromkeys(mapped, now) | mapped_s
+        if len(arrived_s) < len(files):
+            if now >= start_s + INTERVAL_S * len(arrived_s):
+                backlog.append(arrived_s.keys() - mapped)
+                file = files[len(arrived_s)]
+                shutil.copy(file, inbox)
+                arrived_s[file.name] = time.monotonic()
+        elif finished or now - max(arrived_s.values()) > _PATIENCE_S:
+            break
+        time.sleep(0.05)
+    run.process.send_signal(signal.SIGINT)
+    run.wait()
+    waits_s = np.array([mapped_s.get(name, np.inf) - at for name, at in arrived_s.items()])
+    return {
+        "photos": len(files),
+        "on the map within 5 s, %": 100 * (waits_s <= 5).mean(),
+        "median wait, s": np.median(waits_s),
+        "longest wait of those mapped, s": waits_s[np.isfinite(waits_s)].max(),
+        "never mapped": int(np.isinf(waits_s).sum()),
+        "most still waiting when a photo arrives": max(len(names & mapped_s.keys()) for names in backlog),
+        "products whole after the last, s": now - max(arrived_s.values()),
+        "peak memory, GB": run.peak_gb,
+    }

@@ -1,0 +1,80 @@
+"""Photographing the world through a real lens model, and saving JPEGs tagged as a drone's are."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+import cv2
+import numpy as np
+from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
+from PIL.TiffImagePlugin import IFDRational
+
+from mission.sim.world import World
+from processing.arrays import Array
+from processing.photos.tags import Tags
+from processing.poses.camera import Camera, Pose
+
+_RAYS_ACROSS = 500
+_SKY = (170, 200, 235)
+_SENSOR_MM = 6.17
+_XMP = (
+    '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    '<rdf:Description xmlns:Camera="http://pix4d.com/camera/1.0/" {}/></rdf:RDF></x:xmpmeta>'
+)
+
+
+def photograph(world: World, camera: Camera, pose: Pose, random: np.random.Generator, gain: float = 1.0) -> Array:
+    """RGB pixels, with a vignette and sensor noise. The ground is smooth, so large photos cast fewer rays than pixels."""
+    step = max(1, camera.width // _RAYS_ACROSS)
+    columns, rows = ((np.arange(-1, side // step + 2) + 0.5) * step for side in (camera.width, camera.height))
+    rays = camera.rays(np.stack(np.meshgrid(columns, rows), axis=-1))
+    coarse = np.dstack([world.cast(pose.centre, rays @ pose.rotation), gain * (0.6 + 0.4 * rays[..., 2] ** 2)])
+    fine = cv2.resize(coarse.astype(np.float32), None, fx=step, fy=step)[
+        step : step + camera.height, step : step + camera.width
+    ]
+    sky = np.isnan(fine[..., 0])
+    colour = world.colour(np.nan_to_num(fine[..., :2]))
+    colour[sky] = _SKY
+    return (
+        (colour * fine[..., 2:] + 1.5 * random.standard_normal(colour.shape, np.float32)).clip(0, 255).astype(np.uint8)
+    )
+
+
+def save_photo(path: Path, pixels: Array, tags: Tags) -> None:
+    """Write what `read_tags` reads back. Whatever is None in `tags` is left out."""
+    exif = Image.Exif()
+    exif[Base.Make], _, exif[Base.Model] = tags.camera.partition(" ")
+    photo, gps = exif.get_ifd(IFD.Exif), exif.get_ifd(IFD.GPSInfo)
+    if tags.taken_s is not None:
+        taken = datetime.fromtimestamp(tags.taken_s, UTC)
+        photo[Base.DateTimeOriginal], photo[Base.SubsecTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}", f"{taken:%f}"[:3]
+    if tags.focal_ratio is not None:
+        photo[Base.FocalLength] = _rational(tags.focal_ratio * _SENSOR_MM)
+        photo[Base.FocalPlaneXResolution], photo[Base.FocalPlaneResolutionUnit] = (
+            _rational(10 * tags.width / _SENSOR_MM),
+            3,
+        )
+    if tags.lat is not None and tags.lon is not None:
+        gps[GPS.GPSLatitude], gps[GPS.GPSLatitudeRef] = _sexagesimal(tags.lat), "NS"[tags.lat < 0]
+        gps[GPS.GPSLongitude], gps[GPS.GPSLongitudeRef] = _sexagesimal(tags.lon), "EW"[tags.lon < 0]
+    if tags.alt_m is not None:
+        gps[GPS.GPSAltitude], gps[GPS.GPSAltitudeRef] = _rational(abs(tags.alt_m)), bytes([tags.alt_m < 0])
+    properties = {
+        "ModelType": "fisheye" if tags.fisheye else "perspective",
+        "AboveGroundAltitude": tags.above_launch_m,
+        **dict(zip(("Yaw", "Pitch", "Roll"), tags.attitude_deg or (), strict=False)),
+    }
+    attributes = " ".join(
+        f"Camera:{name}={quoteattr(str(value))}" for name, value in properties.items() if value is not None
+    )
+    Image.fromarray(pixels).save(path, "JPEG", quality=92, exif=exif, xmp=_XMP.format(attributes).encode())
+
+
+def _rational(value: float) -> IFDRational:
+    return IFDRational(round(value * 10_000), 10_000)
+
+
+def _sexagesimal(degrees: float) -> tuple[IFDRational, ...]:
+    minutes, seconds = divmod(abs(degrees) * 3600, 60)
+    return _rational(minutes // 60), _rational(minutes % 60), _rational(seconds)
