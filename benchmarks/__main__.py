@@ -48,6 +48,8 @@ def _real(folder, work):
         "centres against the reference, %": compare.misfit_percent(ours, reference),
         "GPS tags against the reference, %": compare.misfit_percent(tags, reference),
         "GPS tags against our centres, %": compare.misfit_percent(tags, ours),
+        "heights against the tags, ours, m": compare.height_misfit_m(ours, tags),
+        "heights against the tags, the reference, m": compare.height_misfit_m(reference, tags),
         "ground tilt, degrees": compare.ground_tilt_deg(products / "dsm.tif"),
     }
     if (folder / "opendronemap_cloud.laz").exists():

@@ -57,43 +57,57 @@ def _metre_cells(points):
     return cells, z[first + counts // 2], z[first + counts - 1] - z[first]
 
 
-def surface_against_cloud(products, peer_cloud):
-    """Align our cloud to the peer's by a similarity, then compare on the peer's flat 1 m cells."""
-    ours, theirs = (laspy.read(path).xyz for path in (products / "cloud.laz", peer_cloud))
-    with rasterio.open(products / "dsm.tif") as raster:
-        heights, cells_from_xy = raster.read(1, masked=True).filled(np.nan), ~raster.transform
-    middle, sample = theirs.mean(axis=0), theirs[::20]
+def _bent(points, fit, middle):
+    """A similarity about `middle`, after a dome of `fit[7]` metres at 50 m out if there is one."""
+    points = points - middle
+    points[:, 2] += fit[7:].sum() * (points[:, :2] ** 2).sum(axis=1) / 50**2
+    return np.exp(fit[6]) * Rotation.from_rotvec(fit[:3]).apply(points) + middle + fit[3:6]
 
-    def to_ours(fit):
-        return np.exp(fit[6]) * Rotation.from_rotvec(fit[:3]).apply(sample - middle) + middle + fit[3:6]
+
+def _align(dsm, theirs, unknowns):
+    """What carries the peer's cloud onto our surface."""
+    with rasterio.open(dsm) as raster:
+        heights, cells_from_xy = raster.read(1, masked=True).filled(np.nan), ~raster.transform
+    # The size of a step for each derivative: about 10 cm, so that it spans the surface's noise.
+    steps = np.array([0.002, 0.002, 0.002, 0.1, 0.1, 0.1, 0.002, 0.1])[:unknowns]
 
     def gaps(fit):
-        x, y, z = to_ours(fit).T
+        x, y, z = _bent(theirs[::20], fit, middle).T
         column, row = cells_from_xy * (x, y)
         return map_coordinates(heights, [row - 0.5, column - 0.5], order=1, cval=np.nan) - z
 
-    fit = np.zeros(7)
+    fit, middle = np.zeros(unknowns), theirs.mean(axis=0)
     fit[5] = np.nanmedian(gaps(fit))
-    for loss_m in (1, 0.3, 0.1):
-        # A point over a hole costs as much as a bad one, or the fit would push points off the surface.
-        fit = least_squares(
-            lambda fit: np.nan_to_num(gaps(fit), nan=1),
-            fit,
-            loss="cauchy",
-            f_scale=loss_m,
-            x_scale=[0.02] * 3 + [1] * 3 + [0.02],
-        ).x
-    aligned = Rotation.from_rotvec(fit[:3]).inv().apply(ours - middle - fit[3:6]) / np.exp(fit[6]) + middle
+    for _ in range(40):
+        misses = gaps(fit)
+        slopes = np.column_stack([(gaps(fit + step) - gaps(fit - step)) / 2 for step in np.diag(steps)])
+        usable = np.isfinite(misses) & (np.abs(slopes[:, 3:5]) < 0.1).all(axis=1) & np.isfinite(slopes).all(axis=1)
+        weights = np.maximum(np.abs(misses[usable]), 0.02) ** -0.5  # Least absolute differences.
+        fit -= steps * np.linalg.lstsq(slopes[usable] * weights[:, None], misses[usable] * weights)[0]
+    return fit, middle
 
-    (their_cells, their_z, spans), (our_cells, our_z, _) = _metre_cells(theirs), _metre_cells(aligned)
-    flat = spans < 0.3
-    _, in_theirs, in_ours = np.intersect1d(their_cells[flat], our_cells, return_indices=True)
-    return {
-        "flat cells": int(flat.sum()),
-        "with a measured height, %": 100 * len(in_ours) / flat.sum(),
-        "median difference, m": np.median(np.abs(their_z[flat][in_theirs] - our_z[in_ours])),
-        "scale applied to ours": np.exp(-fit[6]),
-        "rotation, degrees": np.degrees(np.linalg.norm(fit[:3])),
-        "shift across, m": np.linalg.norm(fit[3:5]),
-        "shift up, m": -fit[5],
-    }
+
+def surface_against_cloud(products, peer_cloud):
+    """Compare on the peer's flat 1 m cells, after a similarity; and again after a similarity and a dome."""
+    ours, theirs = (laspy.read(path).xyz for path in (products / "cloud.laz", peer_cloud))
+    our_cells, our_z, _ = _metre_cells(ours)
+    figures = {}
+    for label, unknowns in (("similarity", 7), ("similarity and dome", 8)):
+        fit, middle = _align(products / "dsm.tif", theirs, unknowns)
+        their_cells, their_z, spans = _metre_cells(_bent(theirs, fit, middle))
+        flat = spans < 0.3
+        _, in_theirs, in_ours = np.intersect1d(their_cells[flat], our_cells, return_indices=True)
+        figures |= {
+            f"{label}: flat cells with a measured height, %": 100 * len(in_ours) / flat.sum(),
+            f"{label}: median difference, m": np.median(np.abs(their_z[flat][in_theirs] - our_z[in_ours])),
+            f"{label}: scale applied to the peer": np.exp(fit[6]),
+        }
+    return figures | {"the peer's dome, m at 50 m out": fit[7]}
+
+
+def height_misfit_m(centres, tags):
+    """RMS difference in height, less a plane. A bent block shows here, against a barometer or RTK."""
+    ours, theirs = (np.array([each[name] for name in centres]) for each in (centres, tags))
+    design = np.column_stack([ours[:, :2], np.ones(len(ours))])
+    differences = ours[:, 2] - theirs[:, 2]
+    return np.std(differences - design @ np.linalg.lstsq(design, differences)[0])

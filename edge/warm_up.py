@@ -1,4 +1,4 @@
-"""Compiles and caches the numba kernels by mapping a tiny simulated survey, so that the first real one need not wait."""
+"""Compiles and caches the numba kernels by mapping a tiny simulated survey, so that a real one need not wait."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

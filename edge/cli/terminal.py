@@ -38,7 +38,10 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
 
         def show(progress: Progress) -> None:
             nonlocal logged_s, logged, message
-            line = f"{_STAGES[progress.stage]}: {progress.solved} of {progress.expected} solved, {progress.mapped} on the map"
+            line = (
+                f"{_STAGES[progress.stage]}: {progress.solved} of {progress.expected} solved, "
+                f"{progress.mapped} on the map"
+            )
             done = (progress.solved + progress.mapped) / 2 + progress.skipped
             display.update(bar, description=line, completed=done, total=progress.expected + 1)
             if progress.stage == "watching" and progress.message and progress.message != message:
@@ -57,7 +60,8 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
 
 def print_report(report: dict[str, Any], site: Path) -> None:
     lines = [
-        f"{report['registered']} of {report['photos']} photos are on the map, at {100 * report['ortho_m']:.1f} cm a pixel.",
+        f"{report['registered']} of {report['photos']} photos are on the map, "
+        f"at {100 * report['ortho_m']:.1f} cm a pixel.",
         report["summary"],
     ]
     lines += [f"Warning: {warning}" for warning in report["warnings"]]

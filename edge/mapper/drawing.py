@@ -131,7 +131,7 @@ class Drawing:
     def _view(self, shot: Shot) -> View:
         return View(self._site.photos / self._store.photos[shot.id].name, shot.camera, shot.pose)
 
-    def _pair_matched(self, pair: PairKey, _: None, error: Exception | None) -> None:
+    def _pair_matched(self, pair: PairKey, error: Exception | None) -> None:
         self._pairs_running.remove(pair)
         if error:
             log.warning("%s gave no depth: %r", self._store.photos[pair[0]].name, error)
@@ -216,7 +216,7 @@ class Drawing:
         return BlockJob(block, recipe.sources, pairs, recipe.probes[..., 2], self._site.block(block.name))
 
     def _drawn(
-        self, records: dict[Block, Record], photos: list[int], started_s: float, _: None, error: Exception | None
+        self, records: dict[Block, Record], photos: list[int], started_s: float, error: Exception | None
     ) -> None:
         self._blocks_running -= records.keys()
         self.seconds_drawing += time.monotonic() - started_s

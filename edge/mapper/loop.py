@@ -1,8 +1,11 @@
-"""The mapper's loop: take in what has arrived, keep the workers busy with what matters most, finish when all is quiet."""
+"""The mapper's loop: take in what has arrived, give the workers what matters most, finish when all is quiet."""
 
 import math
 import time
+from collections import deque
 from collections.abc import Sequence
+
+import numpy as np
 
 from edge.ingest.geo import GeoOverrides
 from edge.ingest.intake import admit
@@ -18,13 +21,14 @@ from edge.mapper.workers import Workers
 from edge.site.folder import Site
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
-from processing.geo.frame import WGS84, SiteFrame
+from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
 from processing.poses.hints import hint_from
 from processing.poses.neighbours import guessed_height_m
+from processing.surface.block_file import measured_share
 
-QUIET_S = 8.0
-"""A watched folder's products are written once no photo has come for this long."""
+_QUIET_S = (5.0, 12.0)
+"""A watched folder's products are written once no photo has come for two usual intervals, within these limits."""
 _BEHIND = 3
 _DRAWING_SHARE_WHEN_BEHIND = 0.2
 _ARRIVALS_PER_TURN = 8
@@ -47,7 +51,8 @@ class Loop:
         self._left_out: dict[int, str] = {}
         self._arrived_s: dict[int, float] = {}
         self._mapped = {photo for photo, state in store.photo_column("state").items() if state == "mapped"}
-        self._started_s, self._last_arrival_s = time.monotonic(), -math.inf
+        self._started_s = time.monotonic()
+        self._arrivals_s: deque[float] = deque(maxlen=8)
         self._concluded = False
         self._products: Products | None = None
         self._products_current = False
@@ -94,15 +99,18 @@ class Loop:
             self._products = None
 
     def _quiet(self) -> bool:
-        waited = not self._source.waiting and time.monotonic() - self._last_arrival_s > QUIET_S
-        return self._source.exhausted or waited
+        if self._source.waiting or self._source.exhausted or not self._arrivals_s:
+            return not self._source.waiting
+        usual_s = np.median(np.diff(self._arrivals_s)) if len(self._arrivals_s) > 1 else math.inf
+        return bool(time.monotonic() - self._arrivals_s[-1] > np.clip(2 * usual_s, *_QUIET_S))
 
     def _take_arrival(self) -> None:
         if (arrival := self._source.take()) is None:
             return
         earlier = dict(self._store.photos)
         photo = admit(self._site, self._store, self._geo, arrival)
-        self._last_arrival_s, self._products_current, self.refusal = time.monotonic(), False, None
+        self._arrivals_s.append(time.monotonic())
+        self._products_current, self.refusal = False, None
         if photo is None:
             return
         if photo.id in earlier and photo.tags != earlier[photo.id].tags:
@@ -125,7 +133,7 @@ class Loop:
                 frame = SiteFrame.around(*place)
                 self._store.update_survey(epsg=frame.epsg, east_m=frame.east_m, north_m=frame.north_m)
                 self._posing.refresh_hints()
-            elif WGS84.inv(*frame.lon_lat([0, 0]), place[1], place[0])[2] > _ANOTHER_PLACE_M:
+            elif not np.linalg.norm(frame.xy(*place)) < _ANOTHER_PLACE_M:
                 raise StartOver
 
     def _enqueue(self, photo: Photo) -> None:
@@ -188,7 +196,8 @@ class Loop:
             if self._drawing.failures:
                 warnings.append("Part of the map could not be drawn, and is missing or out of date. Run again.")
             mapped = self._drawing.shots
-            report = build_report(self._store, reconstruction, mapped, self._left_out, warnings, self._marks)
+            share = measured_share(self._site.block(block.name) for block in self._drawing.records)
+            report = build_report(self._store, reconstruction, mapped, self._left_out, warnings, self._marks, share)
             poses = {self._store.photos[photo].name: shot.pose for photo, shot in mapped.items()}
             self._products = Products(self._site, self._workers, frame, list(self._drawing.records), poses, report)
             self._products_current = True

@@ -102,7 +102,7 @@ class Posing:
                 partial(self._described, photo), extract_features, self._site.photos / photo.name, *files
             )
 
-    def _described(self, photo: Photo, _: None, error: Exception | None) -> None:
+    def _described(self, photo: Photo, error: Exception | None) -> None:
         if error:
             del self._describing[photo.id]
             fault = str(error) if isinstance(error, BadPhoto) else f"could not be read ({type(error).__name__})"
@@ -144,7 +144,7 @@ class Posing:
             partial(self._matched, key), match_photo, described[0], described[1:], self._site.matches(*key)
         )
 
-    def _matched(self, key: tuple[int, int], _: None, error: Exception | None) -> None:
+    def _matched(self, key: tuple[int, int], error: Exception | None) -> None:
         if error:
             log.warning("%s could not be matched: %r", self._store.photos[key[0]].name, error)
             del self._matching[key]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from edge.mapper.report import Report
 from edge.mapper.workers import Workers
@@ -31,8 +30,8 @@ class Products:
         poses: Mapping[str, Pose],
         report: Report,
     ) -> None:
-        self._site, self._draft, self.report = site, site.draft_products(), report
-        self._results: dict[str, Any] = {}
+        self._site, self._draft, self._report = site, site.draft_products(), report
+        self._unwritten = set(_WRITERS)
         write_cameras(frame, poses, self._draft / "cameras.csv")
         files = {block: site.block(block.name) for block in blocks}
         for name, writer in _WRITERS.items():
@@ -40,16 +39,15 @@ class Products:
 
     @property
     def published(self) -> bool:
-        return len(self._results) == len(_WRITERS)
+        return not self._unwritten
 
-    def _written(self, name: str, result: Any, error: Exception | None) -> None:
+    def _written(self, name: str, error: Exception | None) -> None:
         if error:
             raise OverflightError(
                 f"{name} could not be written ({error}). Check the free space and run again."
             ) from error
-        self._results[name] = result
+        self._unwritten.remove(name)
         if self.published:
-            self.report["measured_share"] = round(self._results["cloud.laz"], 3)
-            text = json.dumps(self.report, indent=2, ensure_ascii=False, allow_nan=False)
+            text = json.dumps(self._report, indent=2, ensure_ascii=False, allow_nan=False)
             (self._draft / "report.json").write_text(text + "\n", encoding="utf-8")
             self._site.publish_products(self._draft)

@@ -31,12 +31,13 @@ def build_report(
     left_out: Mapping[int, str],
     warnings: Sequence[str],
     marks: Sequence[Mark],
+    measured_share: float,
 ) -> Report:
     frame, shots = store.frame, list(mapped.values())
     assert frame
     shrunk = {shot: store.photos[shot.id].tags.width / shot.camera.width for shot in shots}
     checkpoints, of_marks = _checkpoints(frame, store, mapped, marks)
-    doubts = [*find_doubts(reconstruction, shots), *of_marks]
+    doubts = [*find_doubts(reconstruction, shots, measured_share), *of_marks]
     level, summary = verdict(reconstruction, doubts)
     placement = main_piece(reconstruction)[1]
     waits_s = [wait for wait in store.photo_column("seconds_to_map").values() if wait is not None]
@@ -53,6 +54,7 @@ def build_report(
         "gsd_m": round(float(np.median([shot.depth / shot.camera.focal_px / shrunk[shot] for shot in shots])), 5),
         "ortho_m": store.survey["pixel_m"],
         "dsm_m": round(store.survey["pixel_m"] * PX_PER_CELL, 9),
+        "measured_share": round(measured_share, 3),
         "crs": f"EPSG:{frame.epsg}",
         "heights": "site" if placement.vertical_sigma_m is None else "EGM96",
         "band": "thermal" if store.survey["thermal"] else "colour",
@@ -150,7 +152,10 @@ def _of_tags(store: Store, reconstruction: Reconstruction) -> Iterator[str]:
         for fault in faults:
             named[f"A tag was set aside because {fault}"].append(photo.name)
         if photo.id in far_m:
-            yield f"The GPS position of {photo.name} was set aside: it is about {far_m[photo.id]:,.0f} m from where it belongs."
+            yield (
+                f"The GPS position of {photo.name} was set aside: "
+                f"it is about {far_m[photo.id]:,.0f} m from where it belongs."
+            )
         elif not faults and photo.tags.lat is None:
             named["No GPS position"].append(photo.name)
         elif not faults and photo.tags.alt_m is None and any_altitude:
@@ -185,7 +190,7 @@ def _checkpoints(
         )
     if checkpoints:
         usual_m = float(np.median([np.hypot(*point["error_m"][:2]) for point in checkpoints]))
-        text = f"The map is typically {usual_m:.1f} m from the surveyed points. A live map is checked against them, not moved."
+        text = f"The map is typically {usual_m:.1f} m from the surveyed points, which check it but do not move it."
         doubts.append(Doubt("fair" if usual_m > 10 else "good", text))
     return checkpoints, doubts
 

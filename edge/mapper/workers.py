@@ -20,8 +20,8 @@ _MOST_WORKERS = 8
 _TASK_MODULES = ("processing.poses.matching", "processing.surface.blocks")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
-Done = Callable[[Any, Exception | None], None]
-"""Called in the mapper's thread with a task's result, or with what it raised."""
+Done = Callable[[Exception | None], None]
+"""Called in the mapper's thread when a task ends, with what it raised. A task's result is the file that it writes."""
 
 
 def worker_count() -> int:
@@ -48,7 +48,7 @@ def _start_worker() -> None:
     # By default glibc returns each large array to the system, and faulting it in again is a third of SIFT's time.
     libc = ctypes.CDLL(None)
     libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-    libc.mallopt(_M_TRIM_THRESHOLD, 400 << 20)
+    libc.mallopt(_M_TRIM_THRESHOLD, 200 << 20)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     for module in _TASK_MODULES:
         importlib.import_module(module)
@@ -99,10 +99,12 @@ class Workers:
                 # One death fails every task in the pool. Each is run again alone, so only the cause fails twice.
                 task.suspect = True
                 self._suspects.append(task)
-            elif isinstance(error, OSError) or (error and not isinstance(error, Exception)):
+            elif isinstance(error, Exception) and not isinstance(error, OSError):
+                task.done(error)
+            elif error:
                 raise error  # The disk's fault, not the task's.
             else:
-                task.done(None if error else future.result(), error)
+                task.done(None)
 
     def abandon(self) -> None:
         """Let running tasks end, and ignore what they give."""

@@ -61,7 +61,7 @@ _FIRST_TABLES = (
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES:
         db.execute(statement)
-    db["surveys"].insert({"id": 1})
+    db.table("surveys").insert({"id": 1})
 
 
 def connect(path: Path, migrate: bool) -> Database:

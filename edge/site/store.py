@@ -45,7 +45,10 @@ class Store:
         self.survey: dict[str, Any] = next(self.db.query("SELECT * FROM surveys ORDER BY id DESC"))
         self.photos = {
             row["id"]: Photo(
-                *(row[column] for column in ("id", "name", "origin", "digest")),
+                id=row["id"],
+                name=row["name"],
+                origin=row["origin"],
+                digest=row["digest"],
                 own_tags=Tags(**_tuples(row["tags"])),
                 geo=_tuples(row["geo"]) if row["geo"] else None,
                 fault=row["fault"],
@@ -114,7 +117,7 @@ class Store:
             "fault": photo.fault,
         }
         with self.db.atomic():
-            self.db["photos"].upsert(row, pk="id")
+            self.db.table("photos").upsert(row, pk="id")
             self.update_survey(finished=0)
         self.photos[photo.id] = photo
 

@@ -72,7 +72,8 @@ class SiteView:
         (west, south), (east, north) = corners.min(axis=0) / BLOCK_PX, corners.max(axis=0) / BLOCK_PX
         rows = self._rows(
             "SELECT pixel_m, row, col, revision FROM blocks WHERE survey = ? AND (col + 1.01) * pixel_m > ? AND "
-            "(col - 0.01) * pixel_m < ? AND (row + 1.01) * pixel_m > ? AND (row - 0.01) * pixel_m < ? ORDER BY revision",
+            "(col - 0.01) * pixel_m < ? AND (row + 1.01) * pixel_m > ? AND (row - 0.01) * pixel_m < ? "
+            "ORDER BY revision",
             *map(float, (west, east, -north, -south)),
         )
         return [(Block(row["pixel_m"], row["row"], row["col"]), row["revision"]) for row in rows]

@@ -25,7 +25,7 @@ _XMP = (
 
 
 def photograph(world: World, camera: Camera, pose: Pose, random: np.random.Generator, gain: float = 1.0) -> Array:
-    """RGB pixels, with a vignette and sensor noise. The ground is smooth, so large photos cast fewer rays than pixels."""
+    """RGB pixels, with a vignette and sensor noise. The ground is smooth, so few rays need be cast."""
     step = max(1, camera.width // _RAYS_ACROSS)
     columns, rows = ((np.arange(-1, side // step + 2) + 0.5) * step for side in (camera.width, camera.height))
     rays = camera.rays(np.stack(np.meshgrid(columns, rows), axis=-1))

@@ -56,7 +56,7 @@ class Survey:
             line, along = divmod(number, self.per_line)
             north = (along - (self.per_line - 1) / 2) * self.step_m * (-1) ** line
             planned = [(line - (self.lines - 1) / 2) * self.spacing_m, north, self.world.base_m + self.height_m]
-            centre, angles = planned + random.normal(0, 0.5, 3), [180 * (line % 2), 0, 0] + random.normal(0, 2, 3)
+            centre, angles = planned + random.normal(0, 0.5, 3), random.normal([180 * (line % 2), 0, 0], 2)
             drift = _GPS_MEMORY * drift + (1 - _GPS_MEMORY**2) ** 0.5 * random.standard_normal(3)
             fix = centre + self.gps_sigma_m * drift
             (lon, lat), (yaw, pitch, roll) = (

@@ -34,7 +34,7 @@ def choose_partners(reconstruction: Reconstruction, shot: Shot, taken: list[Shot
 
 
 def _spots(shot: Shot) -> Array:
-    """Points spread evenly over the photo, each as far off as the nearest tie. Ties themselves avoid trees and water."""
+    """Points spread evenly over the photo, as far off as the nearest tie. Ties themselves avoid trees and water."""
     steps = (np.arange(10) + 0.5) / 10
     rays = shot.camera.rays(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * shot.camera.size)
     ties = shot.pose.to_camera(shot.ground)

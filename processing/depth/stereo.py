@@ -137,7 +137,7 @@ def _rectify(
     fractions = np.empty((*shape, 2), np.float32)
     _fill_map(camera.fisheye, np.array(camera.lens), camera.size, camera.min_cosine, matrix, fractions)
     pixels = cv2.transform(fractions, np.array([[grey.shape[1], 0, -0.5], [0, grey.shape[0], -0.5]]))
-    return cv2.remap(grey, pixels, None, cv2.INTER_LINEAR, borderValue=128), fractions  # type: ignore[call-overload]
+    return cv2.remap(grey, pixels, None, cv2.INTER_LINEAR, borderValue=128), fractions
 
 
 @kernel

@@ -15,8 +15,7 @@ _EGM96_HEIGHT = 5773
 _OTHER = 1
 
 
-def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> float:
-    """Write the cloud, and return the share of the map whose height was measured."""
+def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> None:
     header = laspy.LasHeader(point_format=7, version="1.4")
     header.scales, header.offsets = np.full(3, 0.001), np.array([frame.east_m, frame.north_m, 0])
     header.generating_software = "Overflight"
@@ -24,12 +23,10 @@ def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> fl
     wkt = CRS(f"EPSG:{frame.epsg}+{_EGM96_HEIGHT}").to_wkt("WKT1_GDAL")
     header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(wkt))
     header.global_encoding.wkt = True
-    cells_measured = cells_shown = 0
     with laspy.open(out, "w", header=header, laz_backend=laspy.LazBackend.Lazrs) as writer:
         for block, path in sorted(blocks.items()):
-            (heights, measured), (colour, shown) = read_heights(path), read_colour(path, BLOCK_CELLS)
+            (heights, measured), (colour, _) = read_heights(path), read_colour(path, BLOCK_CELLS)
             xy = block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured]
-            cells_measured, cells_shown = cells_measured + len(xy), cells_shown + int(shown.sum())
             if len(xy):
                 points = laspy.ScaleAwarePointRecord.zeros(len(xy), header=header)
                 points.x, points.y, points.z = xy[:, 0] + frame.east_m, xy[:, 1] + frame.north_m, heights[measured]
@@ -37,4 +34,3 @@ def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> fl
                 points.return_number[:] = points.number_of_returns[:] = 1
                 points.classification[:] = _OTHER
                 writer.write_points(points)
-    return cells_measured / max(1, cells_shown)

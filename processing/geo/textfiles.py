@@ -159,6 +159,7 @@ def _crs(content: str) -> CRS | None:
         return CRS(4326)
     if zone := re.fullmatch(r"WGS84 (?:/ )?UTM (?:ZONE )?0?([1-9]|[1-5]\d|60) ?([NS])", words):
         return CRS((32600 if zone[2] == "N" else 32700) + int(zone[1]))
+    crs: CRS | None
     try:
         if words.startswith("EPSG"):
             crs = CRS("EPSG:" + words[4:].replace(" ", "").lstrip(":"))

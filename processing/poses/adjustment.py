@@ -97,7 +97,7 @@ def _bundle(
         np.array([_lens_sigmas(lens, tracks) * (lens in (lenses or ())) for lens in tracks.lenses]),
     )
     state = bundle.adjust(state, tracks.sightings(), priors, loss_px, iterations, 1e-4 if lenses else 1e-3)
-    for view in np.flatnonzero(free):
+    for view in np.flatnonzero(free).tolist():
         tracks.shots[view].pose = Pose(state.rotations[view], state.centres[view])
     for lens, numbers in zip(tracks.lenses, state.lenses, strict=True):
         if lenses and lens in lenses:

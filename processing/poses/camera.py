@@ -59,7 +59,7 @@ class Camera:
 
 @dataclass(frozen=True, eq=False)
 class Pose:
-    """`rotation` is camera_from_site, with camera axes x right, y down and z along the view; `centre` is in the site."""
+    """`rotation` is camera_from_site, with camera axes x right, y down, z along the view; `centre` is in the site."""
 
     rotation: Array
     centre: Array

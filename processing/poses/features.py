@@ -18,6 +18,7 @@ FEATURE_SIDE_PX = 1280
 PREVIEW_SIDE_PX = 512
 _MAX_FEATURES = 4000
 _MIN_FEATURES = 50
+_OVERLAP_PX = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +41,16 @@ def extract_features(photo: Path, out: Path, preview: Path) -> None:
     with whole_file(preview) as stream:
         stream.write(cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
 
-    sift = cv2.SIFT.create(_MAX_FEATURES, contrastThreshold=0.02, enable_precise_upscale=True)
-    keypoints, descriptors = sift.detectAndCompute(even_contrast(grey), None)
-    if len(keypoints) < _MIN_FEATURES:
+    pixels, angles_deg, descriptors = _sift(even_contrast(grey))
+    if len(pixels) < _MIN_FEATURES:
         raise BadPhoto("too little detail: water, sky or blur")
-    pixels = np.array([keypoint.pt for keypoint in keypoints], np.float32) + 0.5
     roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
     columns, rows = (pixels * (small.shape[1] / grey.shape[1])).astype(int).T
     with whole_file(out) as stream:
         np.savez(
             stream,
             pixels=pixels,
-            angles_deg=np.array([keypoint.angle for keypoint in keypoints], np.float16),
+            angles_deg=angles_deg,
             colours=cv2.blur(small, (5, 5))[rows.clip(max=len(small) - 1), columns.clip(max=small.shape[1] - 1)],
             descriptors=np.minimum(roots * 512 + 0.5, 255).astype(np.uint8),
         )
@@ -67,3 +66,20 @@ def load_descriptors(path: Path) -> Array:
     with np.load(path) as stored:
         descriptors = stored["descriptors"].astype(np.float32)
     return descriptors / np.maximum(np.linalg.norm(descriptors, axis=1, keepdims=True), 1)
+
+
+def _sift(grey: Array) -> tuple[Array, Array, Array]:
+    """Pixels, angles and descriptors. The photo is done in halves, since SIFT's pyramid sets the peak memory."""
+    middle = grey.shape[1] // 2
+    start = max(0, middle - _OVERLAP_PX)
+    sift = cv2.SIFT.create(_MAX_FEATURES // 2 + 100, contrastThreshold=0.02, enable_precise_upscale=True)
+    rows, descriptors = [np.zeros((0, 3))], [np.zeros((0, 128), np.float32)]
+    for left, half, is_right in ((0, grey[:, : middle + _OVERLAP_PX], False), (start, grey[:, start:], True)):
+        keypoints, described = sift.detectAndCompute(half, None)
+        if keypoints:
+            found = np.array([(point.pt[0] + left + 0.5, point.pt[1] + 0.5, point.angle) for point in keypoints])
+            own = (found[:, 0] >= middle) == is_right
+            rows.append(found[own])
+            descriptors.append(described[own])
+    joined = np.concatenate(rows)
+    return joined[:, :2].astype(np.float32), joined[:, 2].astype(np.float16), np.concatenate(descriptors)

@@ -79,7 +79,7 @@ def _resect(shot: Shot, point_of_feature: Array) -> tuple[Pose, Array] | None:
     if not found or inliers is None or len(inliers) < max(_LEAST_RESECTION, len(points) / 4):
         return None
     rotation = cv2.Rodrigues(turn)[0]
-    pose, points = Pose(rotation, middle - rotation.T @ shift.ravel()), points[inliers.ravel()]
+    pose, points = Pose(rotation, middle - rotation.T @ shift.ravel()), points[inliers.ravel().astype(int)]
     return (pose, points) if (pose.to_camera(points)[:, 2] > 0).mean() > 0.9 else None
 
 

@@ -47,12 +47,16 @@ def main_piece(reconstruction: Reconstruction) -> tuple[Piece, Placement]:
     return next((piece, piece.placement) for piece in reconstruction.pieces if piece.placement)
 
 
-def find_doubts(reconstruction: Reconstruction, mapped: list[Shot]) -> list[Doubt]:
+def find_doubts(reconstruction: Reconstruction, mapped: list[Shot], measured_share: float) -> list[Doubt]:
     piece, placement = main_piece(reconstruction)
-    return [*_of_coverage(mapped, len(reconstruction.shots)), *_of_gps(placement), *_of_shape(piece, placement)]
+    return [
+        *_of_coverage(mapped, len(reconstruction.shots), measured_share),
+        *_of_gps(placement),
+        *_of_shape(piece, placement),
+    ]
 
 
-def _of_coverage(solved: list[Shot], usable: int) -> Iterator[Doubt]:
+def _of_coverage(solved: list[Shot], usable: int, measured_share: float) -> Iterator[Doubt]:
     if len(solved) < 0.9 * usable:
         yield Doubt(
             "poor" if len(solved) < 0.5 * usable else "fair",
@@ -64,6 +68,10 @@ def _of_coverage(solved: list[Shot], usable: int) -> Iterator[Doubt]:
             f"The map is in {pieces} pieces that share no ground. GPS alone places each, so they may be metres out of "
             "line and level. Fly a line across the gaps.",
         )
+    if measured_share < 0.25:
+        yield Doubt(
+            "fair", f"Only {measured_share:.0%} of the map has a measured height. Fly higher, with more overlap."
+        )
     if len(solved) < 5:
         yield Doubt("fair", f"{len(solved)} photos are too few to check the GPS against. Fly at least two lines.")
 
@@ -72,16 +80,16 @@ def _of_gps(placement: Placement) -> Iterator[Doubt]:
     if placement.horizontal_sigma_m > 5:
         yield Doubt(
             "poor" if placement.scale_sigma > 0.15 else "fair",
-            f"The GPS positions disagree with the photos by {placement.horizontal_sigma_m * 2**0.5:.0f} m, so the map's "
-            "place, heading and scale are rough. Let the GPS settle before take-off.",
+            f"The GPS positions disagree with the photos by {placement.horizontal_sigma_m * 2**0.5:.0f} m, "
+            "so the map's place, heading and scale are rough. Let the GPS settle before take-off.",
         )
     if placement.vertical_sigma_m is None:
         yield Doubt("fair", "No photo has a GPS altitude. Heights are from the site's own ground, not from sea level.")
     elif not placement.heights_trusted:
         yield Doubt(
             "fair",
-            f"The GPS altitudes disagree with the photos by {placement.vertical_sigma_m:.0f} m, so the map was levelled "
-            "without them. Heights above sea level, and the overall slope, are rough.",
+            f"The GPS altitudes disagree with the photos by {placement.vertical_sigma_m:.0f} m, so the map was "
+            "levelled without them. Heights above sea level, and the overall slope, are rough.",
         )
     if (step_m := max(map(abs, placement.height_offsets_m.values()), default=0)) > 2:
         yield Doubt(

@@ -1,4 +1,4 @@
-"""Rays against a grid of heights. Positions are in cells, x along a row and y down the rows; heights keep their unit."""
+"""Rays against a grid of heights. Positions are in cells, x along a row and y down the rows; z keeps its unit."""
 
 import math
 

@@ -1,5 +1,6 @@
 """A block on disk: one record of fixed size, then its colours as a JPEG, which also decodes quickly at a fraction."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -52,3 +53,10 @@ def read_heights(path: Path) -> tuple[Array, Array]:
     """A block's heights with small gaps closed, and which of them were measured."""
     record = np.fromfile(path, _RECORD, count=1)[0]
     return record["heights"], record["measured"]
+
+
+def measured_share(paths: Iterable[Path]) -> float:
+    """How much of the map has a measured height."""
+    records = (np.fromfile(path, _RECORD, count=1)[0] for path in paths)
+    measured, shown = np.sum([(record["measured"].sum(), record["shown"].sum()) for record in records], axis=0)
+    return float(measured / max(1, shown))

@@ -18,7 +18,7 @@ from processing.surface.sources import Source
 
 PROBE_CELLS = np.arange(-BLOCK_CELLS // 4, BLOCK_CELLS * 5 // 4 + 1, BLOCK_CELLS // 8)
 """A lattice over a block and its margin, shared with its neighbours, at which the ground's height is guessed."""
-_KEPT_CLOUDS = 24
+_KEPT_CLOUDS = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,7 @@ def draw(block: Block, surface: Array, sources: Sequence[Source]) -> tuple[Array
 
     weights = _seams(block, surface, sources, quality)
     canvas = np.zeros((len(points) * PX_PER_CELL,) * 2 + (3,), np.float32)
-    for i in np.flatnonzero(weights.any(axis=(1, 2))):
+    for i in np.flatnonzero(weights.any(axis=(1, 2))).tolist():
         factor = weights[i, ..., None] * gains[i] * (common / np.maximum(tones[i], 1)).clip(0.7, 1.4)
         _paint(canvas, sources[i], pixels[i], factor)
     rim = _RIM_CELLS * PX_PER_CELL
@@ -52,7 +52,7 @@ def draw(block: Block, surface: Array, sources: Sequence[Source]) -> tuple[Array
 def _seams(block: Block, surface: Array, sources: Sequence[Source], quality: Array) -> Array:
     """Each photo's weight per cell: that of the best one which really sees the cell, softened."""
     merit = quality.copy()
-    for i in np.flatnonzero((quality > CONTENDER * quality.max(axis=0)).any(axis=(1, 2))):
+    for i in np.flatnonzero((quality > CONTENDER * quality.max(axis=0)).any(axis=(1, 2))).tolist():
         x, y, z = sources[i].view.pose.centre
         eye = ((x - block.west) / block.cell_m + MARGIN_CELLS, (block.north - y) / block.cell_m + MARGIN_CELLS, z)
         hidden = hidden_from(surface, eye, MARGIN_CELLS - _RIM_CELLS, 3 * block.cell_m)
@@ -79,10 +79,10 @@ def _paint(canvas: Array, source: Source, pixels: Array, factor: Array) -> None:
 def _sample(image: Array, source: Source, pixels: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
     across, down = image.shape[1::-1] / source.view.camera.size
     where = cv2.transform(pixels, np.array([[across, 0, -0.5], [0, down, -0.5]]))
-    return cv2.remap(image, where, None, interpolation, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.remap(image, where, None, interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
-@lru_cache(maxsize=10)
+@lru_cache(maxsize=8)
 def _photo(path: Path) -> Array:
     return read_pixels(path, ORTHO_SIDE_PX)
 

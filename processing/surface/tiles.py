@@ -29,7 +29,7 @@ def tile_corners(frame: SiteFrame, zoom: int, x: int, y: int) -> Array:
 
 
 def tile_from_blocks(corners: Array, blocks: Iterable[tuple[Block, Path]]) -> Array:
-    """RGBA. Blocks of one pixel size are joined before they are warped, so that no seam opens; later sizes lie on top."""
+    """RGBA. Blocks of one pixel size are joined, then warped, so that no seam opens. Later sizes lie on top."""
     layers: dict[float, list[tuple[Block, Path]]] = {}
     for block, path in blocks:
         layers.setdefault(block.pixel_m, []).append((block, path))

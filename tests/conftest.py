@@ -1,0 +1,32 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.surveys import SURVEY, run_map
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def clean_photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    SURVEY.save(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def clean_map(clean_photos, tmp_path_factory):
+    return run_map(clean_photos, tmp_path_factory.mktemp("clean") / "site")
+
+
+@pytest.fixture
+def photos(clean_photos, tmp_path):
+    """A copy of the survey's photos to spoil."""
+    return shutil.copytree(clean_photos, tmp_path / "photos")
+
+
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"

@@ -1,0 +1,163 @@
+import io
+from contextlib import suppress
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from PIL.ExifTags import GPS, IFD, Base
+
+from processing.errors import BadPhoto
+from processing.geo.geoid import geoid_height_m
+from processing.photos.pixels import picture_digest
+from processing.photos.sharpness import BLURRED_BELOW, sharpness
+from processing.photos.tags import read_tags
+from tests.surveys import CAPTURES, pixels_of
+
+PLACE = {
+    GPS.GPSLatitude: (41.0, 30.0, 0.0),
+    GPS.GPSLatitudeRef: "N",
+    GPS.GPSLongitude: (83.0, 15.0, 0.0),
+    GPS.GPSLongitudeRef: "W",
+    GPS.GPSAltitude: 290.0,
+}
+DJI = "http://www.dji.com/drone-dji/1.0/"
+
+
+def jpeg(schema="", photo=(), gps=PLACE, size=(400, 300), as_elements=False, **properties):
+    exif, stream = Image.Exif(), io.BytesIO()
+    exif.get_ifd(IFD.Exif).update(photo)
+    exif.get_ifd(IFD.GPSInfo).update(gps)
+    attributes = "" if as_elements else " ".join(f'p:{key}="{value}"' for key, value in properties.items())
+    elements = "".join(f"<p:{key}>{value}</p:{key}>" for key, value in properties.items() if as_elements)
+    xmp = f'<meta xmlns:p="{schema or "other"}"><Description {attributes}>{elements}</Description></meta>'
+    Image.fromarray(pixels_of(CAPTURES[0])).resize(size).save(stream, "JPEG", exif=exif, xmp=xmp.encode())
+    stream.seek(0)
+    return stream
+
+
+def test_dji():
+    tags = read_tags(
+        jpeg(
+            DJI,
+            GimbalYawDegree="-131.4",
+            GimbalPitchDegree="-60.0",
+            GimbalRollDegree="+0.00",
+            RelativeAltitude="+40.10",
+        )
+    )
+    assert (tags.lat, tags.lon, tags.alt_m, tags.above_launch_m) == (41.5, -83.25, 290, 40.1)
+    assert tags.attitude_deg == pytest.approx((228.6, 30, 0))
+
+
+def test_dji_rtk_heights_are_ellipsoidal():
+    tags = read_tags(
+        jpeg(
+            DJI,
+            gps={},
+            GpsLatitude=41.5,
+            GpsLongtitude=-83.25,
+            AbsoluteAltitude=290,
+            RtkFlag=50,
+            RtkStdLat=0.01,
+            RtkStdHgt=0.02,
+            ImageSource="InfraredCamera",
+        )
+    )
+    assert tags.alt_m == pytest.approx(290 - geoid_height_m(41.5, -83.25))
+    assert (tags.horizontal_sigma_m, tags.vertical_sigma_m, tags.thermal) == (0.01, 0.02, True)
+
+
+def test_sensefly():
+    schema = "http://ns.sensefly.com/sensefly/1.0/"
+    tags = read_tags(
+        jpeg(
+            schema,
+            as_elements=True,
+            AltitudeWGS84=290,
+            AltitudeAMSL=325,
+            Height=74.2,
+            Heading=28.9,
+            PitchAngle=-1,
+            RollAngle=-10.8,
+        )
+    )
+    assert tags.alt_m == pytest.approx(325, abs=1)
+    assert (tags.above_launch_m, tags.attitude_deg) == (74.2, (28.9, -1, -10.8))
+
+
+def test_parrot():
+    gimbal = read_tags(
+        jpeg(
+            "http://www.parrot.com/drone-parrot/1.0/", CameraYawDegree=146.8, CameraPitchDegree=-52, CameraRollDegree=0
+        )
+    )
+    camera = read_tags(
+        jpeg(
+            "http://pix4d.com/camera/1.0",
+            Yaw=146.8,
+            Pitch=38,
+            Roll=0,
+            AboveGroundAltitude="175/4",
+            GPSXYAccuracy="2/5",
+            ModelType="fisheye",
+        )
+    )
+    assert gimbal.attitude_deg == pytest.approx(camera.attitude_deg)
+    assert (camera.above_launch_m, camera.horizontal_sigma_m, camera.fisheye) == (43.75, 0.4, True)
+
+
+def test_the_focal_length_survives_a_resize_and_a_crop():
+    resized = {Base.FocalLength: 4.3, Base.FocalPlaneXResolution: 16393.44, Base.ExifImageWidth: 4000}
+    assert read_tags(jpeg(photo=resized)).focal_ratio == pytest.approx(4.3 / 6.1976, rel=1e-4)
+    whole, cropped = (
+        read_tags(jpeg(photo={Base.FocalLengthIn35mmFilm: 20}, size=size)) for size in ((400, 300), (400, 225))
+    )
+    assert whole.focal_ratio == cropped.focal_ratio == pytest.approx(0.578, abs=0.001)
+
+
+def test_damaged_xmp_costs_only_itself():
+    tags = read_tags(jpeg(DJI, RelativeAltitude="<&"))
+    assert (tags.lat, tags.above_launch_m, tags.faults) == (41.5, None, ("the XMP is damaged",))
+
+
+def test_a_huge_photo_is_refused_from_its_header():
+    data = jpeg().getvalue()
+    at = data.index(b"\xff\xc0") + 5
+    with pytest.raises(BadPhoto, match="limit of 150 megapixels"):
+        read_tags(io.BytesIO(data[:at] + b"\x33\x00\x33\x00" + data[at + 4 :]))
+
+
+def test_the_digest_ignores_tags_and_what_follows_the_picture():
+    assert picture_digest(jpeg().getvalue()) == picture_digest(jpeg(gps={}).getvalue() + b"thermal payload")
+    assert picture_digest(jpeg().getvalue()) != picture_digest(jpeg(size=(404, 300)).getvalue())
+
+
+@given(st.floats(0, 1, exclude_max=True), st.booleans())
+def test_no_part_of_a_file_passes_for_whole(share, preallocated):
+    data = jpeg(photo={Base.MakerNote: b"a thumbnail's end: \xff\xd9"}).getvalue()
+    part = data[: int(share * len(data))]
+    with pytest.raises(BadPhoto):
+        picture_digest(part.ljust(len(data), b"\0") if preallocated else part)
+
+
+@given(st.lists(st.tuples(st.integers(2, 600), st.integers(0, 255)), min_size=1, max_size=8))
+def test_a_damaged_header_gives_sane_tags_or_a_refusal(damage):
+    data = bytearray(
+        jpeg(DJI, photo={Base.FocalLength: 4.3, Base.FocalPlaneXResolution: 1600.0}, RelativeAltitude=40).getvalue()
+    )
+    for at, value in damage:
+        data[at] = value
+    with suppress(BadPhoto):
+        tags = read_tags(io.BytesIO(data))
+        assert tags.lat is None or abs(tags.lat) <= 90
+        assert tags.focal_ratio is None or 0.15 < tags.focal_ratio < 12
+
+
+def test_blur_is_told_from_low_contrast():
+    grey = pixels_of(CAPTURES[0])[..., 1]
+    assert sharpness(grey // 6 + 100) > 2 * BLURRED_BELOW
+    assert sharpness(cv2.GaussianBlur(grey, (0, 0), 3)) < BLURRED_BELOW
+    assert sharpness(cv2.filter2D(grey, -1, np.hanning(25)[None] / 12)) < BLURRED_BELOW
