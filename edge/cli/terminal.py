@@ -34,7 +34,7 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
         *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
     ) as display:
         bar = display.add_task("Starting", total=None)
-        logged_s, logged, message = 0.0, "", None
+        logged_s, logged, message = time.monotonic(), "", None
 
         def show(progress: Progress) -> None:
             nonlocal logged_s, logged, message

@@ -70,7 +70,7 @@ class Posing:
             self._enter(next(iter(self._describing)))
         elif self._queue and len(self._describing) + len(self._matching) < _LOOK_AHEAD:
             self._describe(self._store.photos[self._queue.popleft()])
-        elif self._retries_due and not self.backlog:
+        elif self._retries_due and not (self.backlog or self._to_restore):
             self._retry()
         else:
             return False
@@ -91,8 +91,10 @@ class Posing:
         return True
 
     def conclude(self) -> None:
-        solver.conclude(self.reconstruction)
-        self._save()
+        if not self._store.survey["adjusted"]:
+            solver.conclude(self.reconstruction)
+            self._save()
+            self._store.update_survey(adjusted=1)
 
     def _describe(self, photo: Photo) -> None:
         files = self._site.features(photo.id), self._site.preview(photo.id)

@@ -15,6 +15,7 @@ _FIRST_TABLES = (
         epsg INTEGER, east_m REAL, north_m REAL,   -- the site frame
         thermal INTEGER NOT NULL DEFAULT 0,        -- which kind of photo the map is made of
         pixel_m REAL,
+        adjusted INTEGER NOT NULL DEFAULT 0,       -- the poses have had their last, whole adjustment
         finished INTEGER NOT NULL DEFAULT 0,       -- the products hold everything that has arrived
         revision INTEGER NOT NULL DEFAULT 0,       -- rises whenever the blocks change
         progress TEXT

@@ -151,6 +151,7 @@ class Store:
         """In one transaction, for poses mean nothing without the lenses that they were solved with."""
         held = [(photo, *entry) for photo, entry in poses.items() if entry]
         with self.db.atomic():
+            self.update_survey(adjusted=0, finished=0)
             self._write("DELETE FROM poses WHERE photo = ?", [(photo,) for photo in poses])
             self._write(
                 "INSERT INTO poses VALUES (?, ?, ?, ?)",

@@ -16,7 +16,7 @@ from processing.photos.xmp import Xmp
 
 _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 _MM_PER_RESOLUTION_UNIT = {2: 25.4, 3: 10.0, 4: 1.0, 5: 0.001}
-_THERMAL_SIZES = {(640, 512), (336, 256), (320, 256), (160, 120)}
+_THERMAL_SIZES = {(640, 512), (336, 256), (320, 256)}
 _Fields = Mapping[int, Any]
 
 

@@ -11,6 +11,7 @@ from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
 from processing.arrays import Array
+from processing.poses.altitudes import drift_m, label_flights
 from processing.poses.camera import Pose, Similarity
 
 _UP = np.array([0.0, 0, 1])
@@ -19,10 +20,8 @@ _INDEPENDENT_FIXES = 12
 """GPS error wanders slowly, so many fixes are worth little more than this number of independent ones."""
 _MIN_SPREAD_M = 2.0
 _FLYING_HEIGHTS_M = (1.0, 2500.0)
-_FLIGHT_GAP_S = 180
-_HEIGHT_STEP_M = 5.0
 _BAD_HEIGHTS_M = 5.0
-_BAD_TILT_RAD = np.radians(20)
+_BAD_TILT_RAD = np.radians(10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,9 +109,13 @@ def _vertical(poses: Sequence[Pose], hints: Sequence[Hint], ground: Array) -> tu
     # With no tags, ground is roughly level and a survey camera points roughly down.
     backs = np.array([-pose.rotation[2] for pose in poses])
     back = _unit(backs.mean(axis=0))
-    if flatness > 0.2 and np.median(_angle(backs, back)) < np.radians(10):
-        return back, np.radians(10), False
-    return normal, np.radians(5), False
+    wobble_deg, apart_deg = np.degrees([np.median(_angle(backs, back)), _angle(normal, back)])
+    steady = wobble_deg < 4 and apart_deg < 20
+    return (
+        back if steady or (flatness > 0.2 and wobble_deg < 10) else normal,
+        np.radians(4 if apart_deg < 6 else 10),
+        False,
+    )
 
 
 def _ground_normal(ground: Array, centres: Array) -> tuple[Array, float]:
@@ -150,27 +153,6 @@ def _fit_plan(source_xy: Array, target_xy: Array, reach: float) -> tuple[complex
     return complex(turn), np.abs(turn * source - target), good
 
 
-def _flights(misfits: Array, xy: Array, times_s: Array) -> Array:
-    """Label runs of photos between which the altitude tags jump, or the camera rested, with one label per level."""
-    steps, moves = np.diff(misfits), np.diff(xy, axis=0)
-    if len(steps) > 5:  # A tilt is no jump.
-        slope = least_squares(lambda slope: steps - moves @ slope, np.zeros(2), loss="cauchy").x
-        steps, misfits = steps - moves @ slope, misfits - xy @ slope
-    limit = max(_HEIGHT_STEP_M, 6 * min(2, np.quantile(np.abs(steps), 0.4)) if len(steps) > 5 else 0)
-    rests = np.abs(np.diff(times_s)) > _FLIGHT_GAP_S
-    labels = np.concatenate([[0], np.cumsum(rests | (np.abs(steps) > limit))])
-    sorties = np.concatenate([[0], np.cumsum(rests)])
-    levels: list[tuple[int, float]] = []
-    merged = np.empty_like(labels)
-    for label in range(labels[-1] + 1):
-        run = labels == label
-        sortie, level = sorties[run][0], float(np.median(misfits[run]))
-        same = [i for i, known in enumerate(levels) if known[0] == sortie and abs(known[1] - level) < limit / 2]
-        merged[run] = same[0] if same else len(levels)
-        levels += [] if same else [(sortie, level)]
-    return merged
-
-
 class _Fit:
     """Refines the rotation and scale of roughly placed centres, estimating the tags' noise as it goes."""
 
@@ -179,8 +161,8 @@ class _Fit:
         self.with_height = np.array([i for i in tagged if hints[i].z is not None], int)
         self.z = np.array([hints[i].z for i in self.with_height], float)
         times_s = np.array([hints[i].taken_s for i in self.with_height], float)
-        heighted = centres[self.with_height]
-        self.flights = _flights(self.z - heighted[:, 2], heighted[:, :2], times_s) if len(self.z) else self.with_height
+        evidence = self.z - centres[self.with_height, 2], centres[self.with_height, :2], times_s
+        self.flights = label_flights(*evidence) if len(self.z) else self.with_height
         self.expected = (
             float(np.median([hints[i].horizontal_sigma_m or _USUAL_SIGMAS_M[0] for i in tagged])),
             float(np.median([hints[i].vertical_sigma_m or _USUAL_SIGMAS_M[1] for i in tagged])),
@@ -188,7 +170,8 @@ class _Fit:
         self.horizontal_sigma, self.vertical_sigma = self.expected
         self.trust_heights = len(self.z) > 0
         self._solve()
-        if self.vertical_sigma > _BAD_HEIGHTS_M or _angle(self.rotation[:, 2], _UP) > max(_BAD_TILT_RAD, 3 * up_sigma):
+        tilted = _angle(self.rotation[:, 2], _UP) > max(_BAD_TILT_RAD, 3 * up_sigma)
+        if tilted or self.vertical_sigma > _BAD_HEIGHTS_M or drift_m(*evidence) > 3 * _BAD_HEIGHTS_M:
             self.trust_heights = False
             self.flights = np.zeros_like(self.flights)
             self._solve()

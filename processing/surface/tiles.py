@@ -18,7 +18,7 @@ from processing.surface.block_file import read_colour
 from processing.surface.grid import BLOCK_PX, Block
 
 TILE_PX = 256
-MIN_ZOOM, MAX_ZOOM = 10, 26
+MIN_ZOOM, MAX_ZOOM = 10, 24
 _TILES = morecantile.tms.get("WebMercatorQuad")
 
 

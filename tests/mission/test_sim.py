@@ -55,4 +55,5 @@ def test_tags_are_read_back(tmp_path):
     tags = replace(CAPTURES[1].tags, lat=-35.123456, lon=-70.654321, alt_m=-12.5)
     save_photo(tmp_path / "a.jpg", SURVEY.pixels(CAPTURES[1]), tags)
     for name, value in vars(read_tags(tmp_path / "a.jpg")).items():
-        assert value == pytest.approx(getattr(tags, name), abs=2e-5, rel=0), name
+        written = getattr(tags, name)
+        assert value == (pytest.approx(written, abs=2e-5, rel=0) if isinstance(written, float) else written), name

@@ -84,7 +84,7 @@ def test_sensefly():
             RollAngle=-10.8,
         )
     )
-    assert tags.alt_m == pytest.approx(325, abs=1)
+    assert tags.alt_m == pytest.approx(290 - geoid_height_m(41.5, -83.25))
     assert (tags.above_launch_m, tags.attitude_deg) == (74.2, (28.9, -1, -10.8))
 
 

@@ -61,7 +61,7 @@ def test_a_tile_is_sent_again_only_once_it_has_changed(client, site):
 def test_tiles_of_every_size_and_place(client, site, finished):
     change(site, f"UPDATE surveys SET finished = {finished}")
     assert not pixels(client.get("/tiles/ortho/12/0/0")).any()
-    for zoom in (10, 14, 18, 26):
+    for zoom in (10, 14, 18, 24):
         tile = morecantile.tms.get("WebMercatorQuad").tile(*SURVEY.frame.lon_lat([0, 0]), zoom)
         assert pixels(client.get(f"/tiles/ortho/{zoom}/{tile.x}/{tile.y}")).any() or zoom == 10
 

@@ -1,0 +1,50 @@
+"""How altitude tags go wrong: they jump between flights, and they drift while a receiver warms up.
+
+Both functions take, in the order of the photos, each tag's misfit to a roughly levelled model, the photo's x and y,
+and its time or NaN. They look at steps from one photo to the next, in which a jump is one outlier.
+"""
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from processing.arrays import Array
+
+_FLIGHT_GAP_S = 180
+_JUMP_M = 5.0
+_FEWEST_STEPS = 6
+
+
+def label_flights(misfits: Array, xy: Array, times_s: Array) -> Array:
+    """Label runs of photos between which the tags jump, or the camera rested, with one label per level."""
+    limit = _JUMP_M
+    if len(misfits) > _FEWEST_STEPS:  # A tilt is no jump, and nor is the tags' own noise.
+        misfits = misfits - xy @ _robust_fit(np.diff(xy, axis=0), np.diff(misfits))
+        limit = max(limit, 6 * min(2, np.quantile(np.abs(np.diff(misfits)), 0.4)))
+    rests = np.abs(np.diff(times_s)) > _FLIGHT_GAP_S
+    runs = np.concatenate([[0], np.cumsum(rests | (np.abs(np.diff(misfits)) > limit))])
+    sorties = np.concatenate([[0], np.cumsum(rests)])
+    levels: list[tuple[int, float]] = []
+    labels = np.empty_like(runs)
+    for run in (runs == number for number in range(runs[-1] + 1)):
+        sortie, level = sorties[run][0], float(np.median(misfits[run]))
+        same = [i for i, known in enumerate(levels) if known[0] == sortie and abs(known[1] - level) < limit / 2]
+        labels[run] = same[0] if same else len(levels)
+        levels += [] if same else [(sortie, level)]
+    return labels
+
+
+def drift_m(misfits: Array, xy: Array, times_s: Array) -> float:
+    """The least by which the tags have certainly drifted. Across lines a drift looks like a tilt; along them it is
+    the same both ways, and a tilt is not."""
+    flying = ~(np.abs(np.diff(times_s)) > _FLIGHT_GAP_S)
+    if flying.sum() < _FEWEST_STEPS:
+        return 0.0
+    steps, design = np.diff(misfits)[flying], np.column_stack([np.diff(xy, axis=0)[flying], np.ones(flying.sum())])
+    fit = _robust_fit(design, steps)
+    noise = max(0.3, 1.5 * np.median(np.abs(design @ fit - steps)))
+    sigma = noise * np.linalg.inv(design.T @ design + 1e-9 * np.eye(3))[2, 2] ** 0.5
+    return float(max(0, abs(fit[2]) - 4 * sigma) * len(steps))
+
+
+def _robust_fit(design: Array, values: Array) -> Array:
+    return least_squares(lambda fit: design @ fit - values, np.zeros(design.shape[1]), loss="cauchy").x
