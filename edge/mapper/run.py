@@ -1,6 +1,5 @@
 """One run of `overflight map`, from a folder of photos to a site's products."""
 
-import itertools
 import json
 import shutil
 import threading
@@ -65,7 +64,8 @@ def map_photos(
             store.update_survey(progress=json.dumps(asdict(progress)))
             on_progress(progress)
 
-        for losses_left in itertools.count(_CACHE_LOSSES, -1):
+        losses = 0
+        while True:
             try:
                 _run(Loop(site, store, workers, source, geo, marks), source, publish, stop_watching)
                 break
@@ -74,7 +74,7 @@ def map_photos(
                 _forget_map(site, store)
             except FileNotFoundError:
                 # The cache may be deleted at any time. The poses are in the database, and the rest is made again.
-                if losses_left <= 0:
+                if (losses := losses + 1) > _CACHE_LOSSES:
                     raise
                 workers.abandon()
         return json.loads((site.products / "report.json").read_text(encoding="utf-8"))

@@ -16,6 +16,8 @@ from typing import Any
 import cv2
 from threadpoolctl import threadpool_limits
 
+from processing.poses.camera import Camera
+
 _MOST_WORKERS = 8
 _TASK_MODULES = ("processing.poses.matching", "processing.surface.blocks")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -52,6 +54,7 @@ def _start_worker() -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     for module in _TASK_MODULES:
         importlib.import_module(module)
+    Camera.ideal(2, 2, 1).rays([0, 0])  # The first kernel to be loaded also starts numba, which is slow.
     use_one_thread()
 
 

@@ -1,6 +1,6 @@
 """Matching one photo's features to its neighbours', and keeping the matches that one geometry explains."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,9 +90,15 @@ def _verify(matches: Array, first: Features, second: Features, camera_1: Camera,
         return none
     flat_1, flat_2 = (camera_1.focal_px * rays[ahead, :2] / rays[ahead, 2:] for rays in (rays_1, rays_2))
     # Any seven matches fit a fundamental matrix, and a few more by chance, so a small set must fit a plane instead.
-    _, inliers = cv2.findFundamentalMat(flat_1, flat_2, cv2.USAC_DEFAULT, _EPIPOLAR_PX, 0.999, 1000)
-    if inliers is None or inliers.sum() < max(MIN_MATCHES, 12 + 0.15 * len(flat_1)):
-        _, inliers = cv2.findHomography(flat_1, flat_2, cv2.USAC_DEFAULT, 2 * _EPIPOLAR_PX, maxIters=2000)
-    if inliers is None or inliers.sum() < MIN_MATCHES:
-        return none
-    return matches[ahead][inliers.ravel() > 0]
+    inliers = _inliers(cv2.findFundamentalMat, flat_1, flat_2, _EPIPOLAR_PX)
+    if inliers.sum() < max(MIN_MATCHES, 12 + 0.15 * len(flat_1)):
+        inliers = _inliers(cv2.findHomography, flat_1, flat_2, 2 * _EPIPOLAR_PX)
+    return matches[ahead][inliers] if inliers.sum() >= MIN_MATCHES else none
+
+
+def _inliers(estimate: Callable[..., tuple[Array, Array]], first: Array, second: Array, tolerance_px: float) -> Array:
+    try:
+        marks = estimate(first, second, cv2.USAC_DEFAULT, tolerance_px, confidence=0.999, maxIters=1000)[1]
+    except cv2.error:  # On a degenerate sample it can fail an assertion, where it should find nothing.
+        marks = None
+    return np.zeros(len(first), bool) if marks is None else marks.ravel() > 0

@@ -75,7 +75,12 @@ def _resect(shot: Shot, point_of_feature: Array) -> tuple[Pose, Array] | None:
     middle, tolerance = points.mean(axis=0), _RESECTION_PX / shot.camera.focal_px
     settings = cv2.UsacParams()
     settings.threshold, settings.confidence, settings.maxIterations = tolerance, 0.999, 500
-    found, _, turn, shift, inliers = cv2.solvePnPRansac(points - middle, flat, np.eye(3), np.zeros(4), params=settings)
+    try:
+        found, _, turn, shift, inliers = cv2.solvePnPRansac(
+            points - middle, flat, np.eye(3), np.zeros(4), params=settings
+        )
+    except cv2.error:  # Degenerate points.
+        return None
     if not found or inliers is None or len(inliers) < max(_LEAST_RESECTION, len(points) / 4):
         return None
     rotation = cv2.Rodrigues(turn)[0]
