@@ -12,8 +12,8 @@ from edge.site.folder import Site
 from edge.site.store import Photo, Store
 from processing.errors import BadPhoto
 from processing.files import whole_file
-from processing.photos.pixels import picture_digest
 from processing.photos.tags import read_tags
+from processing.photos.wholeness import check_picture, picture_digest
 
 MAX_BYTES = 200_000_000
 _MAX_NAME_BYTES = 200
@@ -25,6 +25,7 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
     try:
         data = _read(arrival)
         digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
+        check_picture(data)
         known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
         if known and _file_name(known.origin) != _file_name(origin):
             raise BadPhoto(f"a duplicate of {known.name}")
@@ -42,10 +43,10 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
         photo = Photo(
             max(store.photos, default=0) + 1, _free_name(site, store, origin, data), origin, digest, tags, None, None
         )
+    photo = geo.applied_to(photo)
     if not (site.photos / photo.name).exists():
         with whole_file(site.photos / photo.name) as stream:
             stream.write(data)
-    photo = geo.applied_to(photo)
     with store.db.atomic():
         if photo != known:
             store.save_photo(photo)

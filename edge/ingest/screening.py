@@ -21,25 +21,16 @@ def maps_thermal(photos: Collection[Photo]) -> bool:
     return thermal > 3 * (len(photos) - thermal)
 
 
-def reason_to_leave_out(photo: Photo, earlier: Iterable[Photo], thermal: bool) -> str | None:
-    if photo.fault:
-        return photo.fault
-    if photo.tags.thermal != thermal:
-        return (
-            "a colour photo, kept apart from the thermal map"
-            if thermal
-            else "a thermal frame, kept apart from the colour map"
-        )
-    if _at_launch_height(photo.tags):
-        # Launched from a hilltop, an aircraft may survey at that height, but then it moves between photos.
-        low = [other.tags for other in earlier if other.id < photo.id and _at_launch_height(other.tags)]
-        apart_m = np.linalg.norm(on_sphere(low[-1:]) - on_sphere([photo.tags]), axis=1)
-        if not ((apart_m > 8) & (apart_m < 200)).any():
-            return "taken on the ground, before take-off or after landing"
-    return None
+def on_the_ground(photo: Photo, photos: Iterable[Photo]) -> bool:
+    """Launched from a hilltop, an aircraft may survey at the height of its launch, but then it moves between photos."""
+    if not at_launch_height(photo.tags):
+        return False
+    low = on_sphere(other.tags for other in photos if at_launch_height(other.tags))
+    apart_m = np.linalg.norm(low - on_sphere([photo.tags]), axis=1)
+    return not ((apart_m > 8) & (apart_m < 200)).any()
 
 
-def _at_launch_height(tags: Tags) -> bool:
+def at_launch_height(tags: Tags) -> bool:
     return tags.above_launch_m is not None and abs(tags.above_launch_m) < _ON_THE_GROUND_M
 
 

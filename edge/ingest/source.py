@@ -32,6 +32,8 @@ class Source:
     def __init__(self, folder: Path, seen: Iterable[FileKey], watch: bool = False, pace_s: float | None = None) -> None:
         self.folder, self.watch, self._pace_s = folder, watch, pace_s or 0.0
         self._seen = set(seen)
+        self.present: set[FileKey] = set()
+        self.geo_files: set[Path] = set()
         self._settling: dict[FileKey, float] = {}
         self._queue: deque[Arrival] = deque()
         self._last_due_s = -math.inf
@@ -64,7 +66,9 @@ class Source:
 
     def _scan(self) -> None:
         now = time.monotonic()
-        new = {key: path for key, path in self._files() if key not in self._seen}
+        files = dict(self._files())
+        self.present |= files.keys()
+        new = {key: path for key, path in files.items() if key not in self._seen}
         ready = [key for key in new if not self.watch or key in self._settling]
         self._settling = dict.fromkeys(new, now) | {key: self._settling[key] for key in new.keys() & self._settling}
         # Shorter names first puts IMG_9 before IMG_10, and a photo before its copy.
@@ -80,6 +84,7 @@ class Source:
             if DATABASE in names:  # A site, whose cache holds previews.
                 folders[:] = [name for name in folders if name not in ("cache", "products")]
             paths = [Path(parent, name) for name in names]
+            self.geo_files |= {path for path in paths if path.name.lower() == "geo.txt"}
             jpegs = {path.stem for path in paths if path.suffix.lower() in JPEG_SUFFIXES}
             for path in paths:
                 suffix = path.suffix.lower()
@@ -98,3 +103,11 @@ def _taken_s(path: Path) -> float:
         return read_tags(path).taken_s or math.inf
     except (BadPhoto, OSError):
         return math.inf
+
+
+def holds_photos(folder: Path) -> bool:
+    return any(
+        Path(name).suffix.lower() in JPEG_SUFFIXES | _OTHER_PICTURES
+        for _, _, names in os.walk(folder)
+        for name in names
+    )

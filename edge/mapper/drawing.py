@@ -34,10 +34,10 @@ class Drawing:
     ) -> None:
         self._site, self._store, self._workers = site, store, workers
         self._reconstruction, self._on_map = reconstruction, on_map
-        stored = store.blocks()
-        self.records = {block: record for block, record in stored.items() if site.block(block.name).exists()}
-        if lost := stored.keys() - self.records.keys():
-            store.save_blocks(dict.fromkeys(lost))
+        # A block whose file is gone keeps its row, by which viewers find that part of the map in ortho.tif.
+        self._records = {
+            block: record if site.block(block.name).exists() else None for block, record in store.blocks().items()
+        }
         self.shots: dict[int, Shot] = {}
         self.failures = 0
         self.seconds_drawing = 0.0
@@ -55,7 +55,7 @@ class Drawing:
             self._pairs_of[first].add((first, second))
 
         self._gained: dict[Block, None] = {}
-        self._shifted: set[Block] = set(self.records)
+        self._shifted: set[Block] = set(self._records)
         """Blocks to look at again: under a new photo or pair, in order of arrival; and under a changed one."""
         self._blocks_running: set[Block] = set()
         self._owed: dict[int, set[Block]] = {}
@@ -67,6 +67,10 @@ class Drawing:
             + len(self._pairs_wanted)
             + len(self._pairs_running)
         )
+
+    @property
+    def drawn(self) -> list[Block]:
+        return [block for block, record in self._records.items() if record]
 
     def follow_poses(self, final: bool = False) -> None:
         """Catch up with the solver."""
@@ -152,7 +156,7 @@ class Drawing:
             self._planner = Planner(pixel_m)
             self._store.update_survey(pixel_m=pixel_m)
             self._gained.clear()
-            self._shifted = set(self.records)
+            self._shifted = set(self._records)
 
     def _update_planner(self) -> None:
         without_depth = {photo for pair in (*self._pairs_wanted, *self._pairs_running) for photo in pair}
@@ -187,12 +191,12 @@ class Drawing:
                 continue
             self._gained.pop(block, None)
             recipe = None if outdated_size else self._planner.recipe(block, self._pairs_of)
-            need = recipe.need(block, self.records.get(block), self._planner.sources) if recipe else None
+            need = recipe.need(block, self._records.get(block), self._planner.sources) if recipe else None
             if recipe and need is not None and need <= least:
                 batch[block] = recipe
             else:
                 settled.add(block)
-                gone += [block] if recipe is None and block in self.records else []
+                gone += [block] if recipe is None and block in self._records else []
             if need is not None and need > least:
                 self._shifted.add(block)
             else:
@@ -202,7 +206,7 @@ class Drawing:
         if gone:
             self._store.save_blocks(dict.fromkeys(gone))
         for block in gone:
-            del self.records[block]
+            del self._records[block]
             self._site.block(block.name).unlink(missing_ok=True)
         self._pay(settled, list(self._owed))
         return batch
@@ -224,7 +228,7 @@ class Drawing:
             log.warning("Part of the map could not be drawn: %r", error)
             self.failures += 1
         else:
-            self.records |= records
+            self._records |= records
             self._store.save_blocks(records)
             self._shifted |= {block for block in records if block.pixel_m != self._planner.pixel_m}
         self._pay(set(records), photos)

@@ -3,13 +3,11 @@
 import math
 import time
 from collections import deque
-from collections.abc import Sequence
 
 import numpy as np
 
-from edge.ingest.geo import GeoOverrides
+from edge.ingest.geo import GeoOverrides, geo_warnings
 from edge.ingest.intake import admit
-from edge.ingest.screening import central_place, maps_thermal, reason_to_leave_out
 from edge.ingest.source import Source
 from edge.mapper.drawing import Drawing
 from edge.mapper.placeholders import placeholder
@@ -17,12 +15,11 @@ from edge.mapper.posing import Posing
 from edge.mapper.products import Products
 from edge.mapper.progress import Progress, Stage
 from edge.mapper.report import build_report, refusal
+from edge.mapper.roster import Roster, StartOver
 from edge.mapper.workers import Workers
 from edge.site.folder import Site
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
-from processing.geo.frame import SiteFrame
-from processing.geo.textfiles import Mark
 from processing.poses.hints import hint_from
 from processing.poses.neighbours import guessed_height_m
 from processing.surface.block_file import measured_share
@@ -32,23 +29,16 @@ _QUIET_S = (5.0, 12.0)
 _BEHIND = 3
 _DRAWING_SHARE_WHEN_BEHIND = 0.2
 _ARRIVALS_PER_TURN = 8
-_ANOTHER_PLACE_M = 50_000
-_MISSING = "no longer in the site's photos folder: map the card again to bring it back"
-
-
-class StartOver(Exception):
-    """What the poses were built on has changed, so they must be worked out again."""
 
 
 class Loop:
-    def __init__(
-        self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides, marks: Sequence[Mark]
-    ) -> None:
+    def __init__(self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides) -> None:
         self._site, self._store, self._workers, self._source = site, store, workers, source
-        self._geo, self._marks = geo, marks
+        self._geo = geo
         self._posing = Posing(site, store, workers)
         self._drawing = Drawing(site, store, workers, self._posing.reconstruction, self._on_map)
-        self._left_out: dict[int, str] = {}
+        self._roster = Roster(site, store)
+        self._retagged = False
         self._arrived_s: dict[int, float] = {}
         self._mapped = {photo for photo, state in store.photo_column("state").items() if state == "mapped"}
         self._started_s = time.monotonic()
@@ -57,7 +47,7 @@ class Loop:
         self._products: Products | None = None
         self._products_current = False
         self.refusal: OverflightError | None = None
-        self._settle_frame()
+        self._roster.settle()
         for photo in list(store.photos.values()):
             self._enqueue(photo)
 
@@ -71,7 +61,7 @@ class Loop:
         stage: Stage = "resuming" if self._posing.restoring else "finishing" if self._concluded else "mapping"
         if self.up_to_date or not photos:
             stage = "watching" if self._source.watch else "done" if photos else "mapping"
-        unusable = sum(photo.id in self._left_out or photo.fault is not None for photo in photos.values())
+        unusable = sum(photo.id in self._roster.left_out or photo.fault is not None for photo in photos.values())
         return Progress(
             stage,
             expected=len(photos) + refused + self._source.waiting,
@@ -86,6 +76,10 @@ class Loop:
     def turn(self) -> None:
         for _ in range(_ARRIVALS_PER_TURN):
             self._take_arrival()
+        if self._retagged:
+            if self._source.overdue:  # The whole card may have been retagged.
+                return
+            raise StartOver
         self._fill_workers()
         if solved := self._posing.solve():
             if not self._posing.restoring:
@@ -113,35 +107,21 @@ class Loop:
         self._products_current, self.refusal = False, None
         if photo is None:
             return
-        if photo.id in earlier and photo.tags != earlier[photo.id].tags:
-            raise StartOver
-        if photo.id in earlier and self._left_out.get(photo.id) != _MISSING:
-            return
-        self._left_out.pop(photo.id, None)
-        self._arrived_s[photo.id], self._concluded = arrival.arrived_s, False
-        self._settle_frame()
-        self._enqueue(photo)
-
-    def _settle_frame(self) -> None:
-        """Choose the kind of photo and the UTM zone to map in, and start over if later photos outvote the first."""
-        photos, frame = self._store.photos.values(), self._store.frame
-        if (thermal := maps_thermal(photos)) != self._store.survey["thermal"]:
-            self._store.update_survey(thermal=int(thermal))
-            raise StartOver
-        if place := central_place(photos):
-            if frame is None:
-                frame = SiteFrame.around(*place)
-                self._store.update_survey(epsg=frame.epsg, east_m=frame.east_m, north_m=frame.north_m)
+        known = earlier.get(photo.id)
+        if known and photo.tags != known.tags and not self._retagged:
+            self._retagged = True
+            self._store.forget_map()
+        if known is None:
+            self._arrived_s[photo.id] = arrival.arrived_s
+            if self._roster.settle():
                 self._posing.refresh_hints()
-            elif not np.linalg.norm(frame.xy(*place)) < _ANOTHER_PLACE_M:
-                raise StartOver
+        for candidate in self._roster.to_reconsider(photo) + ([] if known else [photo]):
+            self._enqueue(candidate)
 
     def _enqueue(self, photo: Photo) -> None:
-        reason = reason_to_leave_out(photo, self._store.photos.values(), bool(self._store.survey["thermal"]))
-        if reason or not (self._site.photos / photo.name).exists():
-            self._left_out[photo.id] = reason or _MISSING
-            self._store.show_photos({photo.id: {"state": "left out"}})
+        if not self._roster.accept(photo):
             return
+        self._concluded = False
         self._posing.add(photo)
         if photo.id not in self._mapped and not self._store.survey["finished"]:
             previous = self._store.photos.get(photo.id - 1)
@@ -186,18 +166,18 @@ class Loop:
         elif self._drawing.pending or self._products:
             return
         elif not self._drawing.shots or not (frame := self._store.frame):
-            self.refusal = refusal(self._store, reconstruction, self._left_out)
-        elif not self._drawing.records:
+            self.refusal = refusal(self._store, reconstruction, self._roster.left_out)
+        elif not self._drawing.drawn:
             self.refusal = OverflightError(
                 "The photos fit together but none looks down at the ground. Point the camera down."
             )
         else:
-            warnings = list(self._geo.warnings(self._store.photos.values()))
+            warnings = geo_warnings(self._geo, self._source, self._store)
             if self._drawing.failures:
                 warnings.append("Part of the map could not be drawn, and is missing or out of date. Run again.")
             mapped = self._drawing.shots
-            share = measured_share(self._site.block(block.name) for block in self._drawing.records)
-            report = build_report(self._store, reconstruction, mapped, self._left_out, warnings, self._marks, share)
+            share = measured_share(self._site.block(block.name) for block in self._drawing.drawn)
+            report = build_report(self._store, reconstruction, mapped, self._roster.left_out, warnings, share)
             poses = {self._store.photos[photo].name: shot.pose for photo, shot in mapped.items()}
-            self._products = Products(self._site, self._workers, frame, list(self._drawing.records), poses, report)
+            self._products = Products(self._site, self._workers, frame, self._drawing.drawn, poses, report)
             self._products_current = True

@@ -18,6 +18,7 @@ from processing.poses.matching import Described, load_matches, match_photo
 from processing.poses.neighbours import choose_neighbours
 from processing.poses.reconstruction import Piece, Reconstruction, Shot
 
+WORKER_FAILED = "could not be worked on, perhaps for want of memory: the next run tries again"
 _NEIGHBOURS = 7
 _RETRIES = 2
 _RETRY_OVERLAP = -0.3
@@ -107,7 +108,7 @@ class Posing:
     def _described(self, photo: Photo, error: Exception | None) -> None:
         if error:
             del self._describing[photo.id]
-            fault = str(error) if isinstance(error, BadPhoto) else f"could not be read ({type(error).__name__})"
+            fault = str(error) if isinstance(error, BadPhoto) else WORKER_FAILED
             self._store.save_photo(replace(photo, fault=fault))
             self._store.show_photos({photo.id: {"state": "left out"}})
         else:
@@ -118,6 +119,9 @@ class Posing:
         tags, features = self._store.photos[photo].tags, load_features(self._site.features(photo))
         shot = Shot(photo, lens_for(tags, self.lenses), features, hint_from(tags, self._store.frame))
         self.reconstruction.shots[photo] = shot
+        for other in self.reconstruction.shots.values():
+            if shot.lens.focal_known and not other.lens.focal_known:  # This photo may tell what that one did not.
+                other.lens = lens_for(self._store.photos[other.id].tags, self.lenses)
         if self._site.matches(photo, 0).exists():
             for attempt in itertools.takewhile(lambda n: self._site.matches(photo, n).exists(), itertools.count()):
                 self._matching[photo, attempt], self._attempts[photo] = True, attempt + 1

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from edge.ingest.geo import photos_named
-from edge.ingest.screening import strays_m
+from edge.ingest.screening import at_launch_height, strays_m
+from edge.mapper.roster import GROUNDED
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
 from processing.geo.frame import SiteFrame
@@ -30,13 +31,12 @@ def build_report(
     mapped: Mapping[int, Shot],
     left_out: Mapping[int, str],
     warnings: Sequence[str],
-    marks: Sequence[Mark],
     measured_share: float,
 ) -> Report:
     frame, shots = store.frame, list(mapped.values())
     assert frame
     shrunk = {shot: store.photos[shot.id].tags.width / shot.camera.width for shot in shots}
-    checkpoints, of_marks = _checkpoints(frame, store, mapped, marks)
+    checkpoints, of_marks = _checkpoints(frame, store, mapped, store.marks())
     doubts = [*find_doubts(reconstruction, shots, measured_share), *of_marks]
     level, summary = verdict(reconstruction, doubts)
     placement = main_piece(reconstruction)[1]
@@ -78,7 +78,7 @@ def skipped(
     for photo in store.photos.values():
         if photo.id not in mapped:
             shot = reconstruction.shots.get(photo.id)
-            entries.append((photo.name, photo.fault or left_out.get(photo.id) or _why_unsolved(shot, mapped)))
+            entries.append((photo.name, photo.fault or left_out.get(photo.id) or _why_unsolved(photo, shot, mapped)))
     return [{"name": name, "reason": reason} for name, reason in sorted(entries)]
 
 
@@ -113,16 +113,18 @@ def refusal(store: Store, reconstruction: Reconstruction, left_out: Mapping[int,
     )
 
 
-def _why_unsolved(shot: Shot | None, mapped: Mapping[int, Shot]) -> str:
+def _why_unsolved(photo: Photo, shot: Shot | None, mapped: Mapping[int, Shot]) -> str:
     if shot and shot.solved:
         return "taken far from the rest, at another place: map it as a site of its own"
     if shot and shot.piece and not shot.piece.placement:
         return "joined to photos whose GPS positions cannot place them"
+    if at_launch_height(photo.tags):
+        return GROUNDED
     if shot and shot.hint.z is not None and mapped:
         ground_z = np.median([np.median(other.ground[:, 2]) for other in mapped.values()])
         lowest_z = min(other.pose.centre[2] for other in mapped.values())
         if shot.hint.z - ground_z < 0.25 * (lowest_z - ground_z):
-            return "taken on or near the ground, before take-off or after landing"
+            return GROUNDED
     return "shares too little ground with the other photos"
 
 

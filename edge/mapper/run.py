@@ -10,11 +10,13 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from edge.ingest.geo import GeoOverrides, find_geo_file
-from edge.ingest.source import Source
-from edge.mapper.loop import Loop, StartOver
+from edge.ingest.geo import GeoOverrides, find_geo_file, geo_warnings
+from edge.ingest.source import Source, holds_photos
+from edge.mapper.loop import Loop
+from edge.mapper.posing import WORKER_FAILED
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
+from edge.mapper.roster import StartOver
 from edge.mapper.workers import Workers, process_pool, use_one_thread
 from edge.site.folder import PRODUCTS, Site
 from edge.site.store import Store
@@ -44,21 +46,21 @@ def map_photos(
     """Add whatever is new to the site, and return its report."""
     geo = GeoOverrides(request.geo or find_geo_file(request.photos))
     marks = read_marks(request.gcp) if request.gcp else []
-    if not request.watch and not Site(request.site).database.exists() and not Source(request.photos, ()).waiting:
+    if not request.watch and not holds_photos(request.photos):
         raise OverflightError(f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs.")
     use_one_thread()
     site = Site.create(request.site)
     with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool)) as workers:
         site.sweep()
-        _apply_geo(site, store, geo)
-        if marks or not all((site.products / name).exists() for name in PRODUCTS):
-            store.update_survey(finished=0)
         held = [
             key
             for key, photo in store.arrivals().items()
             if photo and (site.photos / store.photos[photo].name).exists()
         ]
         source = Source(request.photos, held, request.watch, request.pace_s)
+        _take_stock(site, store, source, geo)
+        if marks and marks != store.marks():
+            store.save_marks(marks)
 
         def publish(progress: Progress) -> None:
             store.update_survey(progress=json.dumps(asdict(progress)))
@@ -67,7 +69,7 @@ def map_photos(
         losses = 0
         while True:
             try:
-                _run(Loop(site, store, workers, source, geo, marks), source, publish, stop_watching)
+                _run(Loop(site, store, workers, source, geo), source, publish, stop_watching)
                 break
             except StartOver:
                 workers.abandon()
@@ -77,7 +79,9 @@ def map_photos(
                 if (losses := losses + 1) > _CACHE_LOSSES:
                     raise
                 workers.abandon()
-        return json.loads((site.products / "report.json").read_text(encoding="utf-8"))
+        report = site.read_report()
+        assert report
+        return report
 
 
 def _run(
@@ -97,12 +101,20 @@ def _run(
     publish(loop.progress())
 
 
-def _apply_geo(site: Site, store: Store, geo: GeoOverrides) -> None:
-    changed = [new for photo in store.photos.values() if (new := geo.applied_to(photo)) != photo]
-    if changed:
+def _take_stock(site: Site, store: Store, source: Source, geo: GeoOverrides) -> None:
+    """Find the work that is due although no photo is new."""
+    moved = [new for photo in store.photos_among(source.present) if (new := geo.applied_to(photo)) != photo]
+    if moved:
         _forget_map(site, store)
-    for photo in changed:
+    for photo in moved:
         store.save_photo(photo)
+    for photo in [photo for photo in store.photos.values() if photo.fault == WORKER_FAILED]:
+        store.save_photo(replace(photo, fault=None))
+    store.forget_refusals_except(source.present)
+    report = site.read_report()
+    whole = report and all((site.products / name).exists() for name in PRODUCTS)
+    if not (report and whole and set(geo_warnings(geo, source, store)) <= set(report["warnings"])):
+        store.update_survey(finished=0)
 
 
 def _forget_map(site: Site, store: Store) -> None:

@@ -32,8 +32,11 @@ def worker_count() -> int:
 
 def process_pool() -> Executor:
     pool = ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), _start_worker)
+    # Workers inherit the mask, so a Ctrl-C cannot reach them before they have set it aside.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     for _ in range(worker_count()):  # Workers start on demand, and the first photo should not wait for that.
         pool.submit(int)
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     return pool
 
 

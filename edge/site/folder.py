@@ -1,18 +1,22 @@
 """A site's folder: where each thing lives, who may write, and how products are switched."""
 
 import fcntl
+import json
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from processing.errors import OverflightError
 from processing.files import sync
 
 DATABASE = "site.db"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
+_SIDECARS = tuple(product + suffix for product in PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
+"""What GIS programs write beside a product. They describe that very file, and go with it."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Site:
         site = cls(root.resolve())
         if not site.database.exists():
             for name in ("products", "cache"):
-                if (root / name).exists() and not (root / "photos").exists():
+                if (root / name).exists() and not (root / ".lock").exists():
                     raise OverflightError(
                         f"{root} is not a site, and has a {name} folder of its own. Choose a new folder."
                     )
@@ -88,6 +92,12 @@ class Site:
             pass
         return False
 
+    def read_report(self) -> dict[str, Any] | None:
+        try:
+            return json.loads((self.products / "report.json").read_text(encoding="utf-8"))
+        except (FileNotFoundError, ValueError):
+            return None
+
     def draft_products(self) -> Path:
         """An empty folder to fill before `publish_products`."""
         draft = self.root / ".products-new"
@@ -117,11 +127,7 @@ class Site:
                 self._former_products.rename(self.products)
                 return
             for path in self._former_products.iterdir():
-                # Sidecars such as ortho.tif.aux.xml describe the former file.
-                if (
-                    not any(path.name.startswith(product.name) for product in self.products.glob("*.tif"))
-                    and not (self.products / path.name).exists()
-                ):
+                if not path.name.endswith(_SIDECARS) and not (self.products / path.name).exists():
                     path.rename(self.products / path.name)
             shutil.rmtree(self._former_products)
 

@@ -49,6 +49,11 @@ _FIRST_TABLES = (
         photo INTEGER PRIMARY KEY REFERENCES photos,
         piece INTEGER NOT NULL, rotation TEXT NOT NULL, centre TEXT NOT NULL
     )""",
+    """CREATE TABLE marks (
+        survey INTEGER NOT NULL REFERENCES surveys, line INTEGER NOT NULL,
+        photo TEXT NOT NULL, label TEXT NOT NULL, lat REAL NOT NULL, lon REAL NOT NULL, alt_m REAL,
+        pixel_x REAL NOT NULL, pixel_y REAL NOT NULL
+    )""",
     """CREATE TABLE blocks (
         survey INTEGER NOT NULL REFERENCES surveys,
         pixel_m REAL NOT NULL, row INTEGER NOT NULL, col INTEGER NOT NULL,

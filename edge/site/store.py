@@ -1,7 +1,7 @@
 """The mapper's reads and writes of site.db."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from edge.site.folder import Site
 from edge.site.schema import connect
 from processing.geo.frame import SiteFrame
+from processing.geo.textfiles import Mark
 from processing.photos.tags import Tags
 from processing.poses.camera import Camera, Pose
 from processing.poses.reconstruction import Lens
@@ -99,6 +100,18 @@ class Store:
     def refusals(self) -> dict[str, str]:
         return dict(self.db.execute("SELECT origin, refusal FROM arrivals WHERE refusal IS NOT NULL ORDER BY origin"))
 
+    def forget_refusals_except(self, present: Collection[FileKey]) -> None:
+        """A file that is no longer there to be refused is no longer worth naming."""
+        if gone := self.refusals().keys() - {key[0] for key in present}:
+            self._write("DELETE FROM arrivals WHERE origin = ? AND refusal IS NOT NULL", [(origin,) for origin in gone])
+            self.update_survey(finished=0)
+
+    def photos_among(self, files: Collection[FileKey]) -> list[Photo]:
+        return [
+            self.photos[photo]
+            for photo in sorted({photo for key, photo in self.arrivals().items() if photo and key in files})
+        ]
+
     def note_arrival(self, key: FileKey, photo: int | None = None, refusal: str | None = None) -> None:
         """A file that was refused while half written is forgiven when it arrives again."""
         with self.db.atomic():
@@ -130,6 +143,27 @@ class Store:
 
     def photo_column(self, column: str) -> dict[int, Any]:
         return {row["id"]: row[column] for row in self._rows("photos")}
+
+    def marks(self) -> list[Mark]:
+        return [
+            Mark(
+                row["line"],
+                row["photo"],
+                row["label"],
+                row["lat"],
+                row["lon"],
+                row["alt_m"],
+                (row["pixel_x"], row["pixel_y"]),
+            )
+            for row in self._rows("marks", "ORDER BY line")
+        ]
+
+    def save_marks(self, marks: Iterable[Mark]) -> None:
+        rows = [(self.survey["id"], m.line, m.photo, m.label, m.lat, m.lon, m.alt_m, *m.pixel) for m in marks]
+        with self.db.atomic():
+            self._write("DELETE FROM marks WHERE survey = ?", [(self.survey["id"],)])
+            self._write("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            self.update_survey(finished=0)
 
     def lenses(self) -> dict[str, Lens]:
         return {

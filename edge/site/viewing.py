@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from edge.ingest.screening import STRAY_M
 from edge.site.folder import Site
 from edge.site.schema import connect, migrations
 from processing.arrays import Array
 from processing.geo.frame import WGS84, SiteFrame
 from processing.surface.grid import BLOCK_PX, Block
 from processing.surface.tiles import TILE_PX, tile_corners, tile_from_blocks, tile_from_raster
-
-_STRAY_M = 2000
 
 
 class SiteView:
@@ -40,7 +39,7 @@ class SiteView:
             "revision": self._survey.get("revision", 0),
             "bounds": self._bounds(photos),
             "photos": photos,
-            "report": self._report(),
+            "report": self.site.read_report(),
         }
 
     def photo_name(self, photo: int) -> str | None:
@@ -94,7 +93,7 @@ class SiteView:
             for photo in photos
             if photo["state"] == "mapped"
             or WGS84.inv(lons, lats, np.full_like(lons, photo["lon"]), np.full_like(lats, photo["lat"]))[2].min()
-            < _STRAY_M
+            < STRAY_M
         ]
 
     def _bounds(self, photos: list[dict[str, Any]]) -> list[float] | None:
@@ -109,9 +108,3 @@ class SiteView:
         lons, lats = np.array(places).T
         lons = lons % 360 if np.ptp(lons) > 180 else lons
         return [lons.min(), lats.min(), lons.max(), lats.max()]
-
-    def _report(self) -> dict[str, Any] | None:
-        try:
-            return json.loads((self.site.products / "report.json").read_text(encoding="utf-8"))
-        except (FileNotFoundError, ValueError):
-            return None

@@ -1,6 +1,5 @@
 """Decoding photos."""
 
-import hashlib
 import struct
 import warnings
 from collections.abc import Iterator
@@ -17,11 +16,6 @@ from processing.errors import BadPhoto
 
 MAX_PIXELS = 150_000_000
 MIN_SIDE_PX = 100
-_END_OF_IMAGE, _START_OF_SCAN = b"\xff\xd9", 0xDA
-
-
-class CutShort(BadPhoto):
-    """The file ends early, which it also does while it is still being written."""
 
 
 @contextmanager
@@ -43,21 +37,6 @@ def open_photo(source: Path | BinaryIO) -> Iterator[Image.Image]:
         if isinstance(error, OSError) and error.errno is not None:
             raise  # The disk's fault, not the photo's.
         raise BadPhoto("the file is damaged: copy it from the card again") from error
-
-
-def picture_digest(data: bytes) -> str:
-    """A hash of a JPEG's picture without its tags, once the picture is seen to be whole."""
-    if not data:
-        raise CutShort("the file is empty")
-    if not data.startswith(b"\xff\xd8"[: len(data)]):
-        raise BadPhoto("not a JPEG photo")
-    # Step over the header's segments, for the thumbnail inside one has an end marker of its own.
-    at = 2
-    while 0 <= (at := data.find(b"\xff", at)) < len(data) - 4 and data[at + 1] != _START_OF_SCAN:
-        at += 1 if data[at + 1] == 0xFF else 2 + int.from_bytes(data[at + 2 : at + 4])
-    if at < 0 or (end := data.find(_END_OF_IMAGE, at)) < 0:
-        raise CutShort("the file is truncated: copy it from the card again")
-    return hashlib.sha256(memoryview(data)[at:end]).hexdigest()
 
 
 def quarter_turns(image: Image.Image) -> int:

@@ -26,11 +26,11 @@ def lens_for(tags: Tags, lenses: dict[str, Lens]) -> Lens:
     width, height = fitted_size(tags.width, tags.height, FEATURE_SIDE_PX)
     body = f"{tags.camera}|{width}x{height}|" + (f"{tags.focal_ratio:.3f}|" if tags.focal_ratio else "")
     key = f"{body}|{tags.software}"
-    if key in lenses:
-        return lenses[key]
-    sibling = next((lens for other, lens in lenses.items() if other.startswith(body)), None)
+    sibling = next((lens for other, lens in lenses.items() if other.startswith(body) and lens.focal_known), None)
     if sibling and tags.focal_ratio is None:
         return sibling
+    if key in lenses:
+        return lenses[key]
     ratio = tags.focal_ratio or (_USUAL_FISHEYE_FOCAL_RATIO if tags.fisheye else _USUAL_FOCAL_RATIO)
     camera = Camera.ideal(width, height, ratio * max(width, height), tags.fisheye)
     if sibling:

@@ -11,7 +11,7 @@ from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
 from processing.arrays import Array
-from processing.poses.altitudes import drift_m, label_flights
+from processing.poses.altitudes import drift_m, jumps_in_flight, label_flights
 from processing.poses.camera import Pose, Similarity
 
 _UP = np.array([0.0, 0, 1])
@@ -19,6 +19,7 @@ _USUAL_SIGMAS_M = (1.5, 2.0)
 _INDEPENDENT_FIXES = 12
 """GPS error wanders slowly, so many fixes are worth little more than this number of independent ones."""
 _MIN_SPREAD_M = 2.0
+_FALSE_M, _STALE_M = 30.0, 5.0
 _FLYING_HEIGHTS_M = (1.0, 2500.0)
 _BAD_HEIGHTS_M = 5.0
 _BAD_TILT_RAD = np.radians(10)
@@ -47,6 +48,7 @@ class Placement:
     """Per photo with an altitude: how much higher its flight's tags read than those that set the datum."""
     set_aside_m: dict[int, float]
     """Photos whose position tag is wrong, and by how far."""
+    jumps_in_flight: int
     tilt_sigma_deg: float
     tilt_against_tags_deg: float | None
     scale_sigma: float
@@ -82,6 +84,7 @@ def place(
         heights_trusted=fit.trust_heights,
         height_offsets_m={ids[i]: float(offset) for i, offset in zip(fit.with_height, fit.offsets, strict=True)},
         set_aside_m={ids[i]: float(miss) for i, miss in zip(tagged[~good], misses[~good], strict=True)},
+        jumps_in_flight=fit.jumps,
         tilt_sigma_deg=float(np.degrees(fit.tilt_sigma)),
         tilt_against_tags_deg=float(np.degrees(_angle(rotation @ up, _UP))) if up_tagged else None,
         scale_sigma=fit.scale_sigma,
@@ -133,9 +136,11 @@ def _ground_normal(ground: Array, centres: Array) -> tuple[Array, float]:
 def _fit_plan(source_xy: Array, target_xy: Array, reach: float) -> tuple[complex, Array, Array] | None:
     """Scale and heading as one complex number, by least median; each tag's miss; and which tags are good."""
     source, target = source_xy @ [1, 1j], target_xy @ [1, 1j]
-    if len(source) < 2:
+    # A receiver that has lost its fix repeats the last one.
+    fresh = np.flatnonzero(np.diff(target, prepend=np.inf) != 0)
+    if len(fresh) < 2:
         return None
-    first, second = np.random.default_rng(0).integers(len(source), size=(2, 200))
+    first, second = np.random.default_rng(0).choice(fresh, size=(2, 200))
     spans = target[first] - target[second]
     turns = spans / (source[first] - source[second] + 1e-12)
     heights = np.abs(turns) * reach
@@ -145,9 +150,11 @@ def _fit_plan(source_xy: Array, target_xy: Array, reach: float) -> tuple[complex
     anchors, turns = first[possible, None], turns[possible, None]
     all_misses = np.abs(turns * (source - source[anchors]) + target[anchors] - target)
     # With three tags this is the best two, whose miss is always zero, so count one more than half.
-    usual = np.sort(all_misses, axis=1)[:, min(len(source) // 2 + 1, len(source) - 1)]
+    usual = np.sort(all_misses[:, fresh], axis=1)[:, min(len(fresh) // 2 + 1, len(fresh) - 1)]
     misses = all_misses[usual.argmin()]
-    good = misses < max(30, 6 * (usual.min() if len(source) > 3 else 0))
+    limits = np.full(len(misses), _STALE_M)
+    limits[fresh] = max(_FALSE_M, 6 * (usual.min() if len(fresh) > 3 else 0))
+    good = misses < limits
     source, target = source - source[good].mean(), target - target[good].mean()
     turn = np.vdot(source[good], target[good]) / np.vdot(source[good], source[good])
     return complex(turn), np.abs(turn * source - target), good
@@ -162,7 +169,7 @@ class _Fit:
         self.z = np.array([hints[i].z for i in self.with_height], float)
         times_s = np.array([hints[i].taken_s for i in self.with_height], float)
         evidence = self.z - centres[self.with_height, 2], centres[self.with_height, :2], times_s
-        self.flights = label_flights(*evidence) if len(self.z) else self.with_height
+        self.flights = label_flights(*evidence, up_sigma) if len(self.z) else self.with_height
         self.expected = (
             float(np.median([hints[i].horizontal_sigma_m or _USUAL_SIGMAS_M[0] for i in tagged])),
             float(np.median([hints[i].vertical_sigma_m or _USUAL_SIGMAS_M[1] for i in tagged])),
@@ -176,6 +183,7 @@ class _Fit:
             self.flights = np.zeros_like(self.flights)
             self._solve()
 
+        self.jumps = jumps_in_flight(self.flights, times_s)
         placed = self._moved(self.solution)
         self.shift = (xy - placed[tagged, :2]).mean(axis=0)
         self.datum_m, self.offsets = None, np.zeros(0)

@@ -49,9 +49,10 @@ def main_piece(reconstruction: Reconstruction) -> tuple[Piece, Placement]:
 
 def find_doubts(reconstruction: Reconstruction, mapped: list[Shot], measured_share: float) -> list[Doubt]:
     piece, placement = main_piece(reconstruction)
+    elsewhere = len(reconstruction.solved) - len(mapped)
     return [
-        *_of_coverage(mapped, len(reconstruction.shots), measured_share),
-        *_of_gps(placement),
+        *_of_coverage(mapped, len(reconstruction.shots) - elsewhere, measured_share),
+        *_of_gps(placement, len(piece.shots)),
         *_of_shape(piece, placement),
     ]
 
@@ -76,7 +77,16 @@ def _of_coverage(solved: list[Shot], usable: int, measured_share: float) -> Iter
         yield Doubt("fair", f"{len(solved)} photos are too few to check the GPS against. Fly at least two lines.")
 
 
-def _of_gps(placement: Placement) -> Iterator[Doubt]:
+def _of_gps(placement: Placement, photos: int) -> Iterator[Doubt]:
+    if (false := len(placement.set_aside_m)) > max(1, 0.2 * photos):
+        yield Doubt(
+            "poor" if false > photos / 3 else "fair",
+            f"{false} of {photos} GPS positions do not fit the photos, so the rest may be wrong too.",
+        )
+    if placement.horizontal_sigma_m <= 5 and placement.scale_sigma > 0.04:
+        yield Doubt(
+            "fair", "The flight is short beside the error of its GPS, so the scale is rough. Fly a larger area."
+        )
     if placement.horizontal_sigma_m > 5:
         yield Doubt(
             "poor" if placement.scale_sigma > 0.15 else "fair",
@@ -93,7 +103,8 @@ def _of_gps(placement: Placement) -> Iterator[Doubt]:
         )
     if (step_m := max(map(abs, placement.height_offsets_m.values()), default=0)) > 2:
         yield Doubt(
-            "good",
+            # Within one flight, a jump may also be a break in the model.
+            "fair" if placement.jumps_in_flight else "good",
             f"GPS altitudes differ by {step_m:.0f} m between flights or photos. They were brought to the first "
             "flight's level, so heights above sea level may be out by as much.",
         )

@@ -99,6 +99,7 @@ def test_files_that_are_no_use_are_skipped_and_named(photos, site, clean_map):
     first = CAPTURES[0]
     data = (photos / first.name).read_bytes()
     (photos / "cut.jpg").write_bytes(data[: len(data) // 2])
+    (photos / "holed.jpg").write_bytes(data[:20000] + b"\xff" * 4096 + data[24096:])
     (photos / "empty.jpg").touch()
     (photos / "text.jpg").write_text("not a photo")
     (photos / "SIM_0001 copy.JPG").write_bytes(data)
@@ -115,6 +116,7 @@ def test_files_that_are_no_use_are_skipped_and_named(photos, site, clean_map):
     mapped = run_map(photos, site)
     expected = {
         "cut.jpg": "truncated",
+        "holed.jpg": "damaged",
         "empty.jpg": "empty",
         "text.jpg": "not a JPEG",
         "raw.dng": "not a JPEG",
@@ -149,14 +151,13 @@ def test_thermal_frames_are_kept_apart(photos, site, clean_map):
     assert all("_T." in name and "thermal" in reason for name, reason in mapped.skipped.items())
 
 
-def test_thermal_frames_alone_make_a_map_until_colour_comes(photos, site, tmp_path):
+def test_thermal_frames_alone_make_a_map_that_a_later_card_does_not_replace(photos, site, tmp_path):
     (tmp_path / "thermal").mkdir()
     save_thermal(tmp_path / "thermal", CAPTURES[:4])
     report = run_map(tmp_path / "thermal", site).report
     assert (report["band"], report["registered"]) == ("thermal", 4)
     mapped = run_map(photos, site)
-    mapped.assert_true_to_the_world()
-    assert mapped.report["band"] == "colour"
+    assert (mapped.report["band"], mapped.report["registered"], len(mapped.skipped)) == ("thermal", 4, 12)
 
 
 def test_a_card_with_repeated_and_odd_names(photos, site, tmp_path):
@@ -202,10 +203,9 @@ def test_a_second_flight_with_other_altitudes_gives_one_level_surface(photos, si
     assert "differ by 15 m" in mapped.warnings
 
 
-def geo_rows(shift_deg=0):
+def geo_rows():
     return [
-        f"{capture.name} {capture.tags.lon:.9f} {capture.tags.lat + shift_deg:.9f} {capture.tags.alt_m:.3f}"
-        for capture in CAPTURES
+        f"{capture.name} {capture.tags.lon:.9f} {capture.tags.lat:.9f} {capture.tags.alt_m:.3f}" for capture in CAPTURES
     ]
 
 
@@ -223,7 +223,9 @@ def test_photos_without_gps_ask_for_positions_and_then_take_them(photos, site, t
 def test_geo_txt_among_the_photos_overrides_their_tags(photos, site):
     retag(photos, EVERY, lat=lambda lat: lat + 1)
     (photos / "geo.txt").write_text("\n".join(["WGS84", *geo_rows()]))
-    run_map(photos, site).assert_true_to_the_world()
+    mapped = run_map(photos, site)
+    mapped.assert_true_to_the_world()
+    assert "from their own GPS tags" in mapped.warnings
 
 
 def test_photos_that_share_nothing(tmp_path, site):
@@ -245,3 +247,64 @@ def test_a_hover_before_the_survey_does_not_end_it(photos, site):
             photos / still.name, SURVEY.pixels(still), replace(first.tags, taken_s=first.tags.taken_s - 9 + number)
         )
     run_map(photos, site).assert_true_to_the_world(count=15)
+
+
+def test_a_jump_in_altitude_between_two_lines_is_not_taken_for_a_tilt(photos, site):
+    retag(photos, range(4, 8), alt_m=lambda alt: alt + 15)
+    for capture in CAPTURES[8:]:
+        (photos / capture.name).unlink()
+    mapped = run_map(photos, site)
+    assert abs(np.median(mapped.height_errors_m())) < 1
+    assert np.std(mapped.height_errors_m()) < 0.8
+    assert "differ by 15 m" in mapped.warnings
+
+
+def test_a_frozen_gps_is_set_aside(photos, site):
+    retag(photos, range(3, 9), lat=CAPTURES[2].tags.lat, lon=CAPTURES[2].tags.lon)
+    mapped = run_map(photos, site)
+    mapped.assert_true_to_the_world()
+    assert mapped.warnings.count("set aside") == 6
+    assert mapped.report["verdict"] != "good"
+
+
+def test_a_survey_at_the_height_of_its_launch_keeps_every_photo(photos, site):
+    retag(photos, EVERY, above_launch_m=1.2)
+    run_map(photos, site).assert_true_to_the_world()
+
+
+def test_each_card_keeps_its_own_geo_txt(photos, site, tmp_path):
+    retag(photos, EVERY, lat=None, lon=None, alt_m=None)
+    for card, first in (("one", 0), ("two", 6)):
+        (tmp_path / card).mkdir()
+        rows = ["WGS84"]
+        for number in range(6):
+            shutil.copy(photos / CAPTURES[first + number].name, tmp_path / card / f"{number}.jpg")
+            rows.append(f"{number}.jpg " + geo_rows()[first + number].partition(" ")[2])
+        (tmp_path / card / "geo.txt").write_text("\n".join(rows))
+        mapped = run_map(tmp_path / card, site)
+    assert (mapped.report["registered"], mapped.report["warnings"]) == (12, [])
+    assert np.abs(mapped.height_errors_m()).mean() < 1
+
+
+def test_a_wrong_geo_txt_is_named_and_leaves_the_map_alone(clean_map, clean_photos, site, tmp_path):
+    shutil.copytree(clean_map.site, site)
+    geo, tags = tmp_path / "geo.txt", CAPTURES[0].tags
+    geo.write_text(f"WGS84\nSIM_0001.JPG {tags.lat} {tags.lon}")
+    with pytest.raises(OverflightError, match="latitude before longitude"):
+        run_map(clean_photos, site, geo=geo)
+    geo.write_text("WGS84\nIMG_0001.JPG 8 47")
+    assert "not here: IMG_0001.JPG" in run_map(clean_photos, site, geo=geo).warnings
+    geo.write_text("\n".join(["WGS84", *(row.rpartition(" ")[0] + " 0" for row in geo_rows())]))
+    mapped = run_map(clean_photos, site, geo=geo)
+    assert "altitude of 0" in mapped.warnings
+    assert_same_map(mapped, clean_map, within_m=0.05)
+
+
+def test_the_wrong_card_does_not_replace_a_map(photos, site, tmp_path):
+    for capture in CAPTURES[3:]:
+        (photos / capture.name).unlink()
+    run_map(photos, site)
+    replace(SURVEY, world=World(2, 200), lines=2, frame=SiteFrame.around(41, -83)).save(tmp_path / "other")
+    mapped = run_map(tmp_path / "other", site)
+    assert (mapped.report["registered"], mapped.report["crs"], len(mapped.skipped)) == (3, "EPSG:32632", 8)
+    assert all("km from this site" in reason for reason in mapped.skipped.values())

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from edge.ingest.geo import GeoOverrides
-from edge.ingest.screening import reason_to_leave_out
+from edge.ingest.screening import on_the_ground
 from edge.ingest.source import Source
 from edge.mapper.placeholders import placeholder
 from edge.site.store import Photo
@@ -48,8 +48,8 @@ def test_a_survey_at_the_height_of_a_hilltop_launch_is_not_on_the_ground():
     first, moved, still = (
         photo("a", n, lat=47 + north, lon=8.0, above_launch_m=0.5) for n, north in ((1, 0), (2, 2e-4), (2, 0))
     )
-    assert reason_to_leave_out(moved, [first], thermal=False) is None
-    assert "on the ground" in reason_to_leave_out(still, [first], thermal=False)
+    assert not on_the_ground(moved, [first, moved])
+    assert on_the_ground(still, [first, still])
 
 
 def test_a_placeholder_lies_about_where_the_photo_does():

@@ -159,3 +159,5 @@ def test_surveyed_points_measure_the_map(exact, tmp_path):
     checked = run_map(exact.site.parent / "photos", exact.site, gcp=tmp_path / "gcp_list.txt")
     assert checked.report["checkpoints"] == [{"name": "stone", "error_m": pytest.approx([2, 0, 0], abs=0.2)}]
     assert "line 2 names absent.jpg" in checked.warnings
+    (exact.products / "dsm.tif").unlink()
+    assert len(run_map(exact.site.parent / "photos", exact.site).report["checkpoints"]) == 1

@@ -43,11 +43,11 @@ def test_a_second_run_adds_only_what_is_new(photos, site, tmp_path):
     assert run_map(photos, site).report["registered"] == 9
     for path in later:
         path.rename(photos / path.name)
-    (site / "products" / "notes.txt").write_text("mine")
+    (site / "products" / "dsm.tif.bak").write_text("mine")
     second = run_map(photos, site)
     second.assert_true_to_the_world()
     assert second.tasks.count("extract_features") == second.tasks.count("match_photo") == 3
-    assert (site / "products" / "notes.txt").read_text() == "mine"
+    assert (site / "products" / "dsm.tif.bak").read_text() == "mine"
 
     written = (site / "products" / "ortho.tif").stat().st_mtime_ns
     copy = shutil.copytree(photos, tmp_path / "copy" / "DCIM", copy_function=shutil.copy).parent
@@ -132,3 +132,23 @@ def test_a_site_from_a_newer_release_is_refused(clean_map, clean_photos, site):
         db.execute("INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('site', 'future', '')")
     with pytest.raises(OverflightError, match="newer Overflight"):
         run_map(clean_photos, site)
+
+
+def test_a_damaged_report_and_a_deleted_stray_file_are_mended(photos, site):
+    (photos / "junk.jpg").touch()
+    assert list(run_map(photos, site).skipped) == ["junk.jpg"]
+    (photos / "junk.jpg").unlink()
+    assert run_map(photos, site).skipped == {}
+    (site / "products" / "report.json").write_text("")
+    assert run_map(photos, site).report["registered"] == 12
+
+
+def test_a_photo_that_a_worker_failed_on_is_tried_again(photos, site):
+    class Starved(InlineExecutor):
+        def submit(self, function, *arguments):
+            if arguments[0] == site / "photos" / CAPTURES[5].name:
+                return super().submit(bytearray, 2**60)
+            return super().submit(function, *arguments)
+
+    assert map_photos(MapRequest(photos, site), make_pool=Starved)["registered"] == 11
+    run_map(photos, site).assert_true_to_the_world()

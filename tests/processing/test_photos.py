@@ -11,9 +11,9 @@ from PIL.ExifTags import GPS, IFD, Base
 
 from processing.errors import BadPhoto
 from processing.geo.geoid import geoid_height_m
-from processing.photos.pixels import picture_digest
 from processing.photos.sharpness import BLURRED_BELOW, sharpness
 from processing.photos.tags import read_tags
+from processing.photos.wholeness import check_picture, picture_digest
 from tests.surveys import CAPTURES, pixels_of
 
 PLACE = {
@@ -161,3 +161,10 @@ def test_blur_is_told_from_low_contrast():
     assert sharpness(grey // 6 + 100) > 2 * BLURRED_BELOW
     assert sharpness(cv2.GaussianBlur(grey, (0, 0), 3)) < BLURRED_BELOW
     assert sharpness(cv2.filter2D(grey, -1, np.hanning(25)[None] / 12)) < BLURRED_BELOW
+
+
+def test_a_hole_in_the_picture_is_damage_but_padding_is_not():
+    data = jpeg().getvalue()
+    check_picture(data[:-2] + bytes(5000) + data[-2:])
+    with pytest.raises(BadPhoto, match="damaged"):
+        check_picture(data[:5000] + bytes(8192) + data[13192:])

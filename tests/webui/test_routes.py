@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from edge.site.folder import Site
-from tests.surveys import SURVEY
+from tests.surveys import SURVEY, run_map
 from webui.app import create_app
 
 TILE = morecantile.tms.get("WebMercatorQuad").tile(*SURVEY.frame.lon_lat([0, 0]), 20)
@@ -48,6 +48,12 @@ def test_live_and_finished_tiles_agree_and_outlive_the_cache(client, site):
     assert np.corrcoef(live[..., 1].ravel(), finished[..., 1].ravel())[0, 1] > 0.97
     shutil.rmtree(site / "cache")
     assert (pixels(client.get(TILE_URL)) == finished).all()
+
+
+def test_a_run_after_the_cache_was_deleted_leaves_the_map_on_show(client, site, clean_photos):
+    shutil.rmtree(site / "cache")
+    run_map(clean_photos, site)
+    assert pixels(client.get(TILE_URL))[..., 3].all()
 
 
 def test_a_tile_is_sent_again_only_once_it_has_changed(client, site):
