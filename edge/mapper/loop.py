@@ -27,7 +27,8 @@ from processing.surface.block_file import measured_share
 _QUIET_S = (5.0, 12.0)
 """A watched folder's products are written once no photo has come for two usual intervals, within these limits."""
 _BEHIND = 3
-_DRAWING_SHARE_WHEN_BEHIND = 0.2
+_DRAWING_SHARE_WHEN_BEHIND = 0.6
+"""Of one worker's time, with its waits: enough that the map is seen to grow."""
 _ARRIVALS_PER_TURN = 8
 
 

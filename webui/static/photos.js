@@ -2,6 +2,7 @@
 import { Popup } from "./vendor/maplibre-gl/maplibre-gl.mjs";
 
 const MOST_PICTURES = 40;
+const FEW_OUTLINES = 8;
 const FINGER_PX = 14;
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
@@ -12,7 +13,7 @@ const feature = (type, coordinates, properties = {}) => ({ type: "Feature", prop
 const unwrapped = ({ lon, corners }) => corners.map(([x, y]) => [x + 360 * Math.round((lon - x) / 360), y]);
 
 export class PhotoLayers {
-  lowestMark = "footprints";
+  lowestMark = "cameras";
   #map;
   #pictures = new Set();
   #last = "";
@@ -50,6 +51,8 @@ export class PhotoLayers {
     const outlines = waiting.map(unwrapped).map((corners) => feature("LineString", [...corners, corners[0]]));
     const cameras = photos.map(({ lon, lat, id, name, state }) => feature("Point", [lon, lat], { id, name, state }));
     this.#map.getSource("footprints").setData(collection(outlines));
+    // A whole card waits at once, and so many bold outlines would hide the pictures.
+    this.#map.setPaintProperty("footprints", "line-opacity", waiting.length > FEW_OUTLINES ? 0.3 : 1);
     this.#map.getSource("cameras").setData(collection(cameras));
     this.#showPictures(waiting.slice(0, MOST_PICTURES));
   }
