@@ -40,11 +40,12 @@ def tile(zoom: int, x: int, y: int) -> Response:
     if not MIN_ZOOM <= zoom <= MAX_ZOOM or max(x, y) >= 2**zoom:
         abort(404)
     with closing(SiteView(_site())) as view:
-        version = view.tile_version(zoom, x, y)
+        under = view.blocks_under(zoom, x, y)
+        version = view.tile_version(under)
         if request.if_none_match.contains(version):
             response = Response(status=304)
         else:
-            data, media_type = encode_tile(view.tile(zoom, x, y))
+            data, media_type = encode_tile(view.tile(zoom, x, y, under))
             response = Response(data, mimetype=media_type)
     response.set_etag(version)
     response.cache_control.no_cache = True

@@ -59,8 +59,7 @@ class GeoOverrides:
         if _apart_m(photo, row.lat, row.lon) > _FAR_M > _apart_m(photo, row.lon, row.lat):
             raise OverflightError(
                 f"Line {row.line} of {self.path} has latitude before longitude, to judge by the GPS tag of "
-                f"{photo.name}. "
-                "Swap the two columns: longitude comes first."
+                f"{photo.name}. Swap the two columns: longitude comes first."
             )
         given = asdict(replace(row, alt_m=row.alt_m or None))
         # The camera's claim of accuracy was for its own position, not for this one.
@@ -89,8 +88,7 @@ class GeoOverrides:
         if far:
             yield (
                 f"{self._file} puts {len(far)} of the photos, such as {far[0]}, over {_FAR_M / 1000:.0f} km "
-                "from their own "
-                "GPS tags. Check its coordinate system and the order of its columns."
+                "from their own GPS tags. Check its coordinate system and the order of its columns."
             )
         if absent:
             yield f"{self._file} names photos that are not here: {', '.join(absent)}."

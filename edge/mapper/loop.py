@@ -41,7 +41,7 @@ class Loop:
         self._roster = Roster(site, store)
         self._retagged = False
         self._arrived_s: dict[int, float] = {}
-        self._mapped = {photo for photo, state in store.photo_column("state").items() if state == "mapped"}
+        self._mapped = store.mapped()
         self._started_s = time.monotonic()
         self._arrivals_s: deque[float] = deque(maxlen=8)
         self._concluded = False

@@ -23,7 +23,7 @@ class Roster:
         self._site, self._store = site, store
         self.left_out: dict[int, str] = {}
         self._posed = set(store.poses())
-        self._here = [store.photos[photo] for photo, state in store.photo_column("state").items() if state == "mapped"]
+        self._here = [store.photos[photo] for photo in store.mapped()]
 
     def settle(self) -> bool:
         """Choose the kind of photo and the frame, or raise `StartOver`. True if the frame is new."""

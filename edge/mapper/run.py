@@ -112,7 +112,7 @@ def _take_stock(site: Site, store: Store, source: Source, geo: GeoOverrides) -> 
         store.save_photo(replace(photo, fault=None))
     store.forget_refusals_except(source.present)
     report = site.read_report()
-    whole = report and all((site.products / name).exists() for name in PRODUCTS)
+    whole = all((site.products / name).exists() for name in PRODUCTS)
     if not (report and whole and set(geo_warnings(geo, source, store)) <= set(report["warnings"])):
         store.update_survey(finished=0)
 

@@ -2,10 +2,12 @@
 
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database, Migrations
 
 from processing.errors import OverflightError
+from processing.geo.frame import SiteFrame
 
 migrations = Migrations("site")
 
@@ -89,3 +91,11 @@ def connect(path: Path, migrate: bool) -> Database:
             f"{path} cannot be opened ({error}). Map {path.parent / 'photos'} into a new site."
         ) from error
     return db
+
+
+def newest_survey(db: Database) -> dict[str, Any]:
+    return next(db.query("SELECT * FROM surveys ORDER BY id DESC"))
+
+
+def frame_of(survey: dict[str, Any]) -> SiteFrame | None:
+    return SiteFrame(survey["epsg"], survey["east_m"], survey["north_m"]) if survey.get("epsg") else None

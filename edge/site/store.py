@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from edge.site.folder import Site
-from edge.site.schema import connect
+from edge.site.schema import connect, frame_of, newest_survey
 from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
 from processing.photos.tags import Tags
@@ -43,7 +43,7 @@ def _tuples(text: str) -> dict[str, Any]:
 class Store:
     def __init__(self, site: Site) -> None:
         self.db = connect(site.database, migrate=True)
-        self.survey: dict[str, Any] = next(self.db.query("SELECT * FROM surveys ORDER BY id DESC"))
+        self.survey = newest_survey(self.db)
         self.photos = {
             row["id"]: Photo(
                 id=row["id"],
@@ -75,11 +75,7 @@ class Store:
 
     @property
     def frame(self) -> SiteFrame | None:
-        return (
-            SiteFrame(self.survey["epsg"], self.survey["east_m"], self.survey["north_m"])
-            if self.survey["epsg"]
-            else None
-        )
+        return frame_of(self.survey)
 
     def forget_map(self) -> None:
         """Drop everything that was worked out from the photos, and keep the photos."""
@@ -143,6 +139,9 @@ class Store:
 
     def photo_column(self, column: str) -> dict[int, Any]:
         return {row["id"]: row[column] for row in self._rows("photos")}
+
+    def mapped(self) -> set[int]:
+        return {photo for photo, state in self.photo_column("state").items() if state == "mapped"}
 
     def marks(self) -> list[Mark]:
         return [

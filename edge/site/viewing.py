@@ -8,9 +8,9 @@ import numpy as np
 
 from edge.ingest.screening import STRAY_M
 from edge.site.folder import Site
-from edge.site.schema import connect, migrations
+from edge.site.schema import connect, frame_of, migrations, newest_survey
 from processing.arrays import Array
-from processing.geo.frame import WGS84, SiteFrame
+from processing.geo.frame import WGS84
 from processing.surface.grid import BLOCK_PX, Block
 from processing.surface.tiles import TILE_PX, tile_corners, tile_from_blocks, tile_from_raster
 
@@ -22,9 +22,8 @@ class SiteView:
         self.site, self._db = site, connect(site.database, migrate=False)
         self._db.execute("BEGIN")
         ready = not migrations.pending(self._db)
-        self._survey: dict[str, Any] = next(self._db.query("SELECT * FROM surveys ORDER BY id DESC")) if ready else {}
-        survey = self._survey
-        self._frame = SiteFrame(survey["epsg"], survey["east_m"], survey["north_m"]) if survey.get("epsg") else None
+        self._survey = newest_survey(self._db) if ready else {}
+        self._frame = frame_of(self._survey)
 
     def close(self) -> None:
         self._db.close()
@@ -46,13 +45,13 @@ class SiteView:
         rows = self._rows("SELECT name FROM photos WHERE survey = ? AND id = ?", photo)
         return rows[0]["name"] if rows else None
 
-    def tile_version(self, zoom: int, x: int, y: int) -> str:
+    def tile_version(self, under: list[tuple[Block, int]]) -> str:
         """Changes when the tile does."""
-        revisions = [revision for _, revision in self._blocks_under(zoom, x, y)]
+        revisions = [revision for _, revision in under]
         return f"{self._survey.get('east_m')}-{self._survey.get('north_m')}-{len(revisions)}-{sum(revisions)}"
 
-    def tile(self, zoom: int, x: int, y: int) -> Array:
-        blocks = [(block, self.site.block(block.name)) for block, _ in self._blocks_under(zoom, x, y)]
+    def tile(self, zoom: int, x: int, y: int, under: list[tuple[Block, int]]) -> Array:
+        blocks = [(block, self.site.block(block.name)) for block, _ in under]
         ortho = self.site.products / "ortho.tif"
         if self._frame and blocks:
             if not (self._survey["finished"] and ortho.exists()):
@@ -65,7 +64,8 @@ class SiteView:
     def _rows(self, query: str, *values: Any) -> list[dict[str, Any]]:
         return list(self._db.query(query, [self._survey["id"], *values])) if self._survey else []
 
-    def _blocks_under(self, zoom: int, x: int, y: int) -> list[tuple[Block, int]]:
+    def blocks_under(self, zoom: int, x: int, y: int) -> list[tuple[Block, int]]:
+        """The blocks that a tile shows, each with its revision, oldest first."""
         if self._frame is None or not np.isfinite(corners := tile_corners(self._frame, zoom, x, y)).all():
             return []
         (west, south), (east, north) = corners.min(axis=0) / BLOCK_PX, corners.max(axis=0) / BLOCK_PX

@@ -19,7 +19,7 @@ def label_flights(misfits: Array, xy: Array, times_s: Array, tilt_sigma: float) 
     if len(misfits) > _FEWEST_STEPS:  # A tilt is no jump, and nor is the tags' own noise.
         misfits = misfits - xy @ _robust_fit(np.diff(xy, axis=0), np.diff(misfits), np.full(2, tilt_sigma))
         limit = max(limit, 6 * min(2, np.quantile(np.abs(np.diff(misfits)), 0.4)))
-    rests = np.abs(np.diff(times_s)) > _FLIGHT_GAP_S
+    rests = _rests(times_s)
     runs = np.concatenate([[0], np.cumsum(rests | (np.abs(np.diff(misfits)) > limit))])
     sorties = np.concatenate([[0], np.cumsum(rests)])
     levels: list[tuple[int, float]] = []
@@ -35,7 +35,7 @@ def label_flights(misfits: Array, xy: Array, times_s: Array, tilt_sigma: float) 
 def drift_m(misfits: Array, xy: Array, times_s: Array) -> float:
     """The least by which the tags have certainly drifted. Across lines a drift looks like a tilt; along them it is
     the same both ways, and a tilt is not."""
-    flying = ~(np.abs(np.diff(times_s)) > _FLIGHT_GAP_S)
+    flying = ~_rests(times_s)
     if flying.sum() < _FEWEST_STEPS:
         return 0.0
     steps, design = np.diff(misfits)[flying], np.column_stack([np.diff(xy, axis=0)[flying], np.ones(flying.sum())])
@@ -46,7 +46,12 @@ def drift_m(misfits: Array, xy: Array, times_s: Array) -> float:
 
 
 def jumps_in_flight(labels: Array, times_s: Array) -> int:
-    return int(((np.diff(labels) != 0) & ~(np.abs(np.diff(times_s)) > _FLIGHT_GAP_S)).sum())
+    return int(((np.diff(labels) != 0) & ~_rests(times_s)).sum())
+
+
+def _rests(times_s: Array) -> Array:
+    """Which steps span a rest between flights. An unknown time is no rest."""
+    return np.abs(np.diff(times_s)) > _FLIGHT_GAP_S
 
 
 def _robust_fit(design: Array, values: Array, sigmas: Array) -> Array:
