@@ -1,0 +1,1 @@
+"""The files that areas, plans and telemetry come in."""

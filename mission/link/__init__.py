@@ -1,0 +1,1 @@
+"""The MAVLink link, through mavsdk, and what differs between autopilots."""
