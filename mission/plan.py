@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mission.items import Item
+from mission.items import Item, Pass
 from mission.planning.equipment import Aircraft, SurveyCamera
 from mission.planning.terrain import Terrain
 
@@ -46,6 +46,24 @@ class Fence:
 
 
 @dataclass(frozen=True)
+class PassDesign:
+    """How one pass is flown. An orbit has no lines, and so no side overlap or bearing."""
+
+    name: Pass
+    height_m: float
+    gsd_cm: float
+    """At the centre of a photo."""
+    photo_spacing_m: float
+    speed_m_s: float
+    speed_limit: str
+    """What sets the speed, in words."""
+    front_overlap: float | None = None
+    side_overlap: float | None = None
+    line_spacing_m: float | None = None
+    bearing_deg: float | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
     home: Place
     sorties: tuple[Sortie, ...]
@@ -59,3 +77,9 @@ class Plan:
     terrain: Terrain | None = None
     """None takes the ground to be level with home."""
     area: tuple[Region, ...] = ()
+    passes: tuple[PassDesign, ...] = ()
+    """Empty in another program's plan."""
+    far_zones: tuple[Region, ...] = ()
+    """No-fly zones well outside `fence.keep_in`. They take no room in the fence unless home moves towards them."""
+    notes: tuple[str, ...] = ()
+    """What the planner chose or left out, which `check` repeats as warnings."""
