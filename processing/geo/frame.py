@@ -51,3 +51,8 @@ class SiteFrame:
         lon, lat = self.lon_lat([0, 0])
         x, y = self.xy(lat + 1e-5, lon)
         return math.degrees(math.atan2(x, y))
+
+
+def apart_m(first: tuple[float, float], second: tuple[float, float]) -> float:
+    """Along the ground, between two places given as latitude and longitude."""
+    return WGS84.inv(first[1], first[0], second[1], second[0])[2]
