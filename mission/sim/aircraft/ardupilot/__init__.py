@@ -1,0 +1,1 @@
+"""The aircraft as ArduCopter 4.6.2. Comments name the firmware's files where a behaviour is surprising."""
