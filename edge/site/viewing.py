@@ -23,7 +23,7 @@ class SiteView:
         self._db.execute("BEGIN")
         ready = not migrations.pending(self._db)
         self._survey = newest_survey(self._db) if ready else {}
-        self._frame = frame_of(self._survey)
+        self.frame = frame_of(self._survey)
 
     def close(self) -> None:
         self._db.close()
@@ -45,6 +45,18 @@ class SiteView:
         rows = self._rows("SELECT name FROM photos WHERE survey = ? AND id = ?", photo)
         return rows[0]["name"] if rows else None
 
+    def dealt_with(self) -> int:
+        """How many files are not waiting for the mapper."""
+        rows = self._rows(
+            "SELECT COUNT(DISTINCT arrivals.origin) AS files FROM arrivals LEFT JOIN photos ON photo = id "
+            "WHERE refusal IS NOT NULL OR (survey = ? AND state != 'waiting')"
+        )
+        return rows[0]["files"] if rows else 0
+
+    def blocks(self) -> list[Block]:
+        rows = self._rows("SELECT pixel_m, row, col FROM blocks WHERE survey = ?")
+        return [Block(row["pixel_m"], row["row"], row["col"]) for row in rows]
+
     def tile_version(self, under: list[tuple[Block, int]]) -> str:
         """Changes when the tile does."""
         revisions = [revision for _, revision in under]
@@ -53,10 +65,10 @@ class SiteView:
     def tile(self, zoom: int, x: int, y: int, under: list[tuple[Block, int]]) -> Array:
         blocks = [(block, self.site.block(block.name)) for block, _ in under]
         ortho = self.site.products / "ortho.tif"
-        if self._frame and blocks:
+        if self.frame and blocks:
             if not (self._survey["finished"] and ortho.exists()):
                 with suppress(FileNotFoundError):  # The cache may be deleted at any time.
-                    return tile_from_blocks(tile_corners(self._frame, zoom, x, y), blocks)
+                    return tile_from_blocks(tile_corners(self.frame, zoom, x, y), blocks)
             with suppress(OSError):
                 return tile_from_raster(ortho, zoom, x, y)
         return np.zeros((TILE_PX, TILE_PX, 4), np.uint8)
@@ -66,7 +78,7 @@ class SiteView:
 
     def blocks_under(self, zoom: int, x: int, y: int) -> list[tuple[Block, int]]:
         """The blocks that a tile shows, each with its revision, oldest first."""
-        if self._frame is None or not np.isfinite(corners := tile_corners(self._frame, zoom, x, y)).all():
+        if self.frame is None or not np.isfinite(corners := tile_corners(self.frame, zoom, x, y)).all():
             return []
         (west, south), (east, north) = corners.min(axis=0) / BLOCK_PX, corners.max(axis=0) / BLOCK_PX
         rows = self._rows(
@@ -84,10 +96,10 @@ class SiteView:
         )
         for photo in photos:
             photo["corners"] = json.loads(photo["corners"] or "null") if photo["state"] == "waiting" else None
-        if self._frame is None:
+        if self.frame is None:
             return photos
         anchors = [(photo["lon"], photo["lat"]) for photo in photos if photo["state"] == "mapped"]
-        lons, lats = np.array([*anchors[:: len(anchors) // 20 + 1], self._frame.lon_lat([0, 0])]).T
+        lons, lats = np.array([*anchors[:: len(anchors) // 20 + 1], self.frame.lon_lat([0, 0])]).T
         return [
             photo
             for photo in photos
@@ -99,10 +111,9 @@ class SiteView:
     def _bounds(self, photos: list[dict[str, Any]]) -> list[float] | None:
         """West, south, east, north. Across the 180th meridian, east is more than 180."""
         places = [corner for photo in photos for corner in photo["corners"] or ()]
-        if self._frame and (rows := self._rows("SELECT pixel_m, row, col FROM blocks WHERE survey = ?")):
-            blocks = [Block(row["pixel_m"], row["row"], row["col"]) for row in rows]
+        if self.frame and (blocks := self.blocks()):
             xy = [(b.west + step, b.north - step) for b in blocks for step in (0, b.side_m)]
-            places += self._frame.lon_lat(xy).tolist()
+            places += self.frame.lon_lat(xy).tolist()
         if not places:
             return None
         lons, lats = np.array(places).T

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mission.sim.camera import photograph, save_photo
+from mission.sim.camera import photograph, real_lens, save_photo
 from mission.sim.world import World
 from processing.arrays import Array
 from processing.geo.attitude import camera_from_site
@@ -20,12 +20,7 @@ _GPS_MEMORY = 0.9
 
 
 def survey_camera(width: int, fisheye: bool = False) -> Camera:
-    """A 4:3 camera with the barrel distortion and off-centre lens of a small drone's."""
-    height = width * 3 // 4
-    centre = (0.503 * width, 0.498 * height)
-    if fisheye:
-        return Camera(width, height, (0.45 * width, *centre, 0.05, 0.01, 0, 0, 0), fisheye=True)
-    return Camera(width, height, (0.7 * width, *centre, -0.08, 0.03, 0, 0.0004, -0.0003))
+    return real_lens(width, width * 3 // 4, (0.45 if fisheye else 0.7) * width, fisheye)
 
 
 @dataclass(frozen=True, eq=False)
