@@ -120,9 +120,8 @@ class Guidance:
         self.facing, self._legs = centre, []
         spoke = self.aim.place - centre
         radius_m = max(abs(spoke), 1.0)
-        top_m_s = min(
-            math.radians(rate_deg_s) * radius_m, limits.speed_m_s, math.sqrt(limits.acceleration_m_s2 * radius_m)
-        )
+        gripping_m_s = math.sqrt(limits.acceleration_m_s2 / 2 * radius_m)  # AC_Circle.cpp keeps half in hand.
+        top_m_s = min(math.radians(rate_deg_s) * radius_m, limits.speed_m_s, gripping_m_s)
         speed_m_s = turned = 0.0
         while turned < abs(turns) * math.tau:
             speed_m_s = min(top_m_s, speed_m_s + limits.acceleration_m_s2 * STEP_S)

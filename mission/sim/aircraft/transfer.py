@@ -31,6 +31,8 @@ class Store:
         self.frame = frame
         self.items: dict[int, list[Order]] = {MISSION: [], FENCE: [], RALLY: []}
         self.fence = Fence([], frame)
+        self.current = 0
+        """PX4's place in the mission. ArduPilot forgets its own."""
         self.refusals = 0
         """How many of the next missions it is to refuse."""
 

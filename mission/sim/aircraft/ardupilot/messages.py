@@ -101,6 +101,9 @@ class Messages(Telemetry):
     def camera_capture_status(self) -> Message:
         return mav.MAVLink_camera_capture_status_message(self._ms, 0, 0, 0, 0, math.nan, self._copter.trigger.count)
 
+    def video_stream_information(self) -> None:
+        """A request for it is accepted, though there is no stream to tell of."""
+
     def feedback(self, shot: Shot) -> Message:
         """Its index is from 1, and its attitude is the airframe's."""
         place = (round(shot.lat * 1e7), round(shot.lon * 1e7), shot.alt_m, shot.height_m)

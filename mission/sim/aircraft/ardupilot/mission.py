@@ -1,9 +1,11 @@
 """ArduPilot's mission: one NAV item at a time, with the DO items before it carried out on the way (AP_Mission.cpp)."""
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from mission.sim.aircraft.ardupilot.tables import KINDS
 from mission.sim.aircraft.guidance import Manoeuvre, wait
+from mission.sim.aircraft.jumps import Jumps
 from mission.sim.aircraft.legs import Point
 from mission.sim.aircraft.wire import Order, mav
 
@@ -27,6 +29,10 @@ _REPORTED_DONE = {
 _OVER = object()
 
 
+def _is_nav(item: Order) -> bool:
+    return item.command <= mav.MAV_CMD_NAV_LAST
+
+
 class Mission:
     def __init__(self, copter: "Copter") -> None:
         self._copter, self._items, self._flying = copter, copter.items, copter.flying
@@ -34,6 +40,7 @@ class Mission:
         self.current = 0
         """The NAV item's index, or 0 for none."""
         self._resume_at = 1
+        self._jumps = Jumps(self._items)
         self._nav: Manoeuvre = iter(())
         self._chores: Manoeuvre = iter(())
         self._ahead: list[Order] = []
@@ -64,7 +71,10 @@ class Mission:
     def resume(self) -> None:
         again = self._copter.parameters["MIS_RESTART"] or self.state == mav.MISSION_STATE_COMPLETE
         self.state = mav.MISSION_STATE_ACTIVE
-        self._advance(1 if again or not 0 < self.current < len(self._items) else self._resume_at)
+        if again or not 0 < self.current < len(self._items):
+            self._jumps.reset()
+            self._resume_at = 1
+        self._advance(self._resume_at)
 
     def stop(self) -> None:
         if self.running:
@@ -72,6 +82,7 @@ class Mission:
 
     def reset(self) -> None:
         self.current = 0
+        self._jumps.reset()
 
     def set_current(self, index: int) -> bool:
         index = max(1, index)
@@ -88,7 +99,7 @@ class Mission:
 
     def notice_changes(self) -> None:
         """An upload in flight keeps the index, and so sends it to whatever now stands there (mode_auto.cpp)."""
-        if not self.running or self._ahead == (ahead := self._navs(self.current)[:3]):
+        if not self.running or self._ahead == (ahead := self._navs(self.current)):
             return
         flown, self._ahead = self._ahead, ahead
         if flown and flown[0].command in _WAYPOINTS:
@@ -97,15 +108,21 @@ class Mission:
             self._copter.say(mav.MAV_SEVERITY_CRITICAL, f"Auto mission changed{outcome}")
 
     def _next_nav(self, start: int) -> int | None:
-        indices = range(start, len(self._items))
-        return next((index for index in indices if self._items[index].command <= mav.MAV_CMD_NAV_LAST), None)
+        return next((index for index, item in self._jumps.foresee(start) if _is_nav(item)), None)
 
     def _navs(self, start: int) -> list[Order]:
-        return [item for item in self._items[start:] if item.command <= mav.MAV_CMD_NAV_LAST]
+        """As many as it looks ahead to."""
+        return list(islice((item for _, item in self._jumps.foresee(start) if _is_nav(item)), 3))
 
     def _advance(self, start: int, reached: int | None = None) -> None:
-        nav = self._next_nav(start)
-        chores = list(enumerate(self._items))[start : start + 1 if nav is None else nav]
+        nav, chores = None, []
+        for index, item in self._jumps.follow(start):
+            if _is_nav(item):
+                nav = index
+                break
+            chores.append((index, item))
+        if nav is None:
+            del chores[1:]
         # There is one slot for the index that is to be reported, and a DO item that is done at once overwrites it.
         if reached and not (nav and chores and chores[0][1].command in _REPORTED_DONE):
             self._copter.send(mav.MAVLink_mission_item_reached_message(reached))
@@ -121,7 +138,7 @@ class Mission:
                 self._copter.disarm()
         else:
             self.current = self._resume_at = nav
-            self._ahead = self._navs(nav)[:3]
+            self._ahead = self._navs(nav)
             self._nav = self._fly(self._ahead[0], *self._ahead[1:2])
 
     def _do(self, chores: list[tuple[int, Order]], nav: int | None) -> Manoeuvre:

@@ -96,6 +96,7 @@ KINDS = {
     mav.MAV_CMD_NAV_DELAY: Kind("Delay", "fiii"),
     mav.MAV_CMD_CONDITION_DELAY: Kind("CondDelay", "f"),
     mav.MAV_CMD_CONDITION_YAW: Kind("CondYaw", "ffii"),
+    mav.MAV_CMD_DO_JUMP: Kind("Jump", "ii"),
     mav.MAV_CMD_DO_CHANGE_SPEED: Kind("ChangeSpeed", "iff"),
     mav.MAV_CMD_DO_SET_RELAY: Kind("SetRelay", "ii"),
     mav.MAV_CMD_DO_SET_SERVO: Kind("SetServo", "ii"),

@@ -1,5 +1,7 @@
 """PX4's modes, arming and commands."""
 
+from dataclasses import replace
+
 from mission.sim.aircraft.airframe import STEP_S
 from mission.sim.aircraft.autopilot import Autopilot
 from mission.sim.aircraft.camera import Shot
@@ -90,18 +92,19 @@ class Commander(Autopilot):
             self.say(mav.MAV_SEVERITY_CRITICAL, "Arming denied: Resolve system health failures first\t")
             return False
         self.armed, self._flown, self._grounded_s = True, False, self.time_s
-        if self.mission.finished:
-            self.mission.set_current(0)
+        self.mission.rewind_if_over()
+        self.mission.checked_from = self.estimator.place
         if self.estimator.valid:
             self._set_home()
         self.say(mav.MAV_SEVERITY_INFO, "Armed by external command\t")
         return True
 
-    def _explain(self) -> list[str]:
+    def _explain(self) -> bool:
+        """Whether it objects to arming."""
         objections = self.failsafes.objections()
-        for objection in objections:
-            self.say(mav.MAV_SEVERITY_CRITICAL, f"Preflight Fail: {objection}")
-        return objections
+        for text in filter(None, objections):
+            self.say(mav.MAV_SEVERITY_CRITICAL, text)
+        return bool(objections)
 
     def _command(self, order: Order, sender: Sender) -> int:
         first, second, third = map(whole, order.params[:3])
@@ -113,8 +116,12 @@ class Commander(Autopilot):
             case mav.MAV_CMD_COMPONENT_ARM_DISARM:
                 if done := second == _FORCE or not self.guidance.lifting:
                     self.disarm("external command")
-            case mav.MAV_CMD_MISSION_START if self.mission.objection() or first >= len(self.items):
+                else:
+                    self.say(mav.MAV_SEVERITY_CRITICAL, "Disarming denied: not landed\t")
+            case mav.MAV_CMD_MISSION_START if self.mission.objection():
                 self.say(mav.MAV_SEVERITY_CRITICAL, "Mission start denied! No valid mission\t")
+                return mav.MAV_RESULT_DENIED
+            case mav.MAV_CMD_MISSION_START if not -1 <= order.params[0] <= len(self.items) - 1:
                 return mav.MAV_RESULT_DENIED
             case mav.MAV_CMD_MISSION_START:
                 # It goes to the item in the first parameter, and arms by itself.
@@ -146,7 +153,10 @@ class Commander(Autopilot):
 
     def _stored(self, kind: int, changed: bool, current: int | None) -> None:
         """The same mission again leaves its place in it as it was."""
+        if changed:
+            self.mission.checked_from = self.estimator.place
         if changed and kind == MISSION:
+            self.mission.start_afresh()
             self.mission.current = min(self.mission.current, max(0, len(self.items) - 1))
             self._set_current(self.mission.current if current is None else current)
             self.report(mav.MAVLINK_MSG_ID_MISSION_CURRENT)
@@ -165,8 +175,8 @@ class Commander(Autopilot):
     def _supervise(self) -> None:
         self.failsafes.watch()
         mode = self.failsafes.mode()
-        if mode == "LAND" != self.mode and not self.estimator.valid:
-            self.say(mav.MAV_SEVERITY_CRITICAL, "Failsafe: blind land\t")
+        if mode not in (self.mode, self.intended) and not self.estimator.valid:
+            self.say(mav.MAV_SEVERITY_CRITICAL, "Failsafe activated\t")
         self._enter(mode)
         if not self.armed:
             return
@@ -192,6 +202,9 @@ class Commander(Autopilot):
             self.trigger.step(STEP_S, 0.0, self.parameters["TRIG_MODE"] in _BY_DISTANCE)
 
     def _report_shot(self, shot: Shot) -> None:
-        """Both count from 0. The autopilot's CAMERA_IMAGE_CAPTURED knows of no file, nor of a misfire."""
+        """Both count from 0. The autopilot's CAMERA_IMAGE_CAPTURED knows of no file, nor of a misfire.
+
+        Its relative_alt is from a rangefinder, and -1 m without one (CameraFeedback.cpp).
+        """
         self.send(mav.MAVLink_camera_trigger_message(round(shot.time_s * 1e6), self.trigger.count))
-        self.send(shot.captured(self.trigger.count, 1, ""))
+        self.send(replace(shot, height_m=-1.0).captured(self.trigger.count, 1, ""))

@@ -9,7 +9,7 @@ from mission.sim.aircraft.wire import mav
 if TYPE_CHECKING:
     from mission.sim.aircraft.px4.commander import Commander
 
-_SEVERITY = [None, "HOLD", "RTL", "LAND", "TERMINATE"]
+_SEVERITY = ["HOLD", "RTL", "LAND", "TERMINATE"]
 _LINK_ACTIONS = {1: "HOLD", 2: "RTL", 3: "LAND", 5: "TERMINATE", 6: "TERMINATE"}
 _FENCE_ACTIONS = {2: "HOLD", 3: "RTL", 4: "TERMINATE", 5: "LAND"}
 LOW, CRITICAL, EMERGENCY = 1, 2, 3
@@ -19,7 +19,10 @@ _BATTERY_ACTIONS = {
     2: {CRITICAL: "LAND", EMERGENCY: "LAND"},
     3: {CRITICAL: "RTL", EMERGENCY: "LAND"},
 }
-_BATTERY_TEXTS = ("Low battery level, return advised", "Critical battery level, land now", "Emergency battery level")
+_LOW_BATTERY = "Low battery level\t"
+_BREACH = "Geofence violation: approaching or outside geofence"
+_LASTING = {("link", "RTL"), ("fence", "HOLD"), ("fence", "RTL")}
+"""The actions that go on after their cause has cleared."""
 
 
 class Failsafes:
@@ -28,21 +31,24 @@ class Failsafes:
         self.battery = 0
         self.breached = False
         self._link_lost = False
-        self._action: str | None = None
+        self._actions: dict[str, str] = {}
+        """By cause."""
         self._hold_until_s = 0.0
 
-    def objections(self) -> list[str]:
-        commander = self._commander
-        checks = {
-            "ekf2 missing data": not commander.estimator.has_fix and not commander.home,
-            "Global position estimate required": commander.intended in NEED_POSITION and not commander.estimator.valid,
-            "No connection to the ground control station": self._parameters["NAV_DLL_ACT"] and not self._linked,
-            "Low battery": self.battery >= CRITICAL,
-            "Vehicle outside geofence": self._parameters["GF_ACTION"] and self.breached,
-            "No valid mission available": commander.intended == "MISSION" and commander.mission.objection(),
-            "Current mode does not allow arming": commander.intended in ("RTL", "LAND"),
-        }
-        return [reason for reason, failed in checks.items() if failed]
+    def objections(self) -> list[str | None]:
+        """To arming, each as its text. What the mode lacks has none: the real one gives that only as an EVENT."""
+        commander, mode = self._commander, self._commander.intended
+        unlinked = self._parameters["NAV_DLL_ACT"] and not self._linked
+        checks = [
+            ("Preflight Fail: ekf2 missing data", not commander.estimator.has_fix and not commander.home),
+            ("Preflight Fail: No connection to the ground control station\t", unlinked),
+            (_LOW_BATTERY, self.battery >= CRITICAL),
+            (_BREACH, self._parameters["GF_ACTION"] and self.breached),
+            (None, mode in NEED_POSITION and not commander.estimator.valid),
+            (None, mode == "MISSION" and commander.mission.objection()),
+            (None, mode in ("RTL", "LAND")),
+        ]
+        return [text for text, failed in checks if failed]
 
     def fence_allows(self, point: Point) -> bool:
         """An uploaded fence is in force at once."""
@@ -55,7 +61,7 @@ class Failsafes:
 
     def dismiss(self) -> None:
         """A change of mode, or disarming, ends the action. Only a new failure starts another."""
-        self._action = None
+        self._actions.clear()
 
     def mode(self) -> str:
         """What it does, whatever is intended. With no position it descends blind, until there is one again."""
@@ -63,7 +69,7 @@ class Failsafes:
         mode = commander.intended
         if not commander.armed:
             return mode
-        if self._action and not (mode == "LAND" or mode == self._action):
+        if self._action and mode != "LAND":
             mode = "HOLD" if commander.time_s < self._hold_until_s else self._action
         if mode in NEED_POSITION and not commander.estimator.valid:
             return "ALTCTL" if mode == "POSCTL" else "LAND"
@@ -74,19 +80,19 @@ class Failsafes:
         lost = commander.station_heard_s is not None and not self._linked
         if lost != self._link_lost:
             self._link_lost = lost
-            text = "Connection to ground station lost" if lost else "Data link regained"
+            text = "Connection to ground station lost" if lost else "GCS connection regained"
             commander.say(mav.MAV_SEVERITY_INFO, f"{text}\t")
-            if lost:
-                self._act(_LINK_ACTIONS.get(int(parameters["NAV_DLL_ACT"])))
+            self._act("link", _LINK_ACTIONS.get(int(parameters["NAV_DLL_ACT"])) if lost else None)
         level = sum(commander.airframe.battery < parameters[name] for name in _THRESHOLDS)
         if level > self.battery and commander.armed:
-            commander.say(mav.MAV_SEVERITY_CRITICAL, f"{_BATTERY_TEXTS[level - 1]}\t")
-            self._act(_BATTERY_ACTIONS.get(int(parameters["COM_LOW_BAT_ACT"]), {}).get(level))
+            commander.say(mav.MAV_SEVERITY_EMERGENCY, _LOW_BATTERY)
+            self._act("battery", _BATTERY_ACTIONS.get(int(parameters["COM_LOW_BAT_ACT"]), {}).get(level))
         self.battery = max(level, self.battery) if commander.armed else level
         breached = commander.estimator.valid and not self.fence_allows(commander.guidance.here)
-        if breached and not self.breached and commander.armed and parameters["GF_ACTION"]:
-            commander.say(mav.MAV_SEVERITY_CRITICAL, "Geofence violated\t")
-            self._act(_FENCE_ACTIONS.get(int(parameters["GF_ACTION"])))
+        if breached != self.breached and commander.armed and parameters["GF_ACTION"]:
+            if breached:
+                commander.say(mav.MAV_SEVERITY_CRITICAL, _BREACH)
+            self._act("fence", _FENCE_ACTIONS.get(int(parameters["GF_ACTION"])) if breached else None)
         self.breached = breached
 
     @property
@@ -94,15 +100,25 @@ class Failsafes:
         silent_s = self._commander.station_silent_s
         return silent_s is not None and silent_s <= self._parameters["COM_DL_LOSS_T"]
 
-    def _act(self, action: str | None) -> None:
-        """It first holds for a few seconds, in which the pilot may take over."""
-        commander = self._commander
-        if not commander.armed or _SEVERITY.index(action) <= _SEVERITY.index(self._action):
-            return
-        if action == "TERMINATE" or not commander.guidance.lifting:
+    @property
+    def _action(self) -> str | None:
+        return max(self._actions.values(), key=_SEVERITY.index, default=None)
+
+    def _act(self, cause: str, action: str | None) -> None:
+        """It first holds for a few seconds, in which the pilot may take over. None is the cause clearing."""
+        commander, before = self._commander, self._action
+        if not action:
+            if (cause, self._actions.get(cause)) not in _LASTING:
+                self._actions.pop(cause, None)
+        elif commander.armed and (action == "TERMINATE" or not commander.guidance.lifting):
             commander.disarm("failsafe")
-            return
-        if not self._action:
-            self._hold_until_s = commander.time_s + self._parameters["COM_FAIL_ACT_T"]
-        self._action = action
-        commander.say(mav.MAV_SEVERITY_CRITICAL, "Failsafe activated\t")
+        elif commander.armed:
+            self._actions[cause] = action
+            if not before:
+                delay_s = self._parameters["COM_FAIL_ACT_T"]
+                self._hold_until_s = commander.time_s + delay_s
+                commander.say(
+                    mav.MAV_SEVERITY_CRITICAL, f"Failsafe activated: entering Hold for {delay_s:.0f} seconds\t"
+                )
+            elif self._action != before:
+                commander.say(mav.MAV_SEVERITY_CRITICAL, "Failsafe activated\t")

@@ -11,7 +11,7 @@ from mission.sim.aircraft.wire import AUTOPILOT, SYSTEM, Order, mav, whole
 ITSELF = (SYSTEM, AUTOPILOT)
 _CAMERA = (mav.MAV_CMD_DO_DIGICAM_CONTROL, mav.MAV_CMD_IMAGE_START_CAPTURE, mav.MAV_CMD_IMAGE_STOP_CAPTURE)
 _LEAVE, _TAKE, _RELEASE = -1, -2, -3
-"""In DO_GIMBAL_MANAGER_CONFIGURE."""
+"""In DO_GIMBAL_MANAGER_CONFIGURE. Taking gives control to the autopilot, whoever asks."""
 
 
 class Flying:
@@ -62,14 +62,14 @@ class Flying:
 
     def obey(self, order: Order, source: tuple[int, int] = ITSELF) -> int:
         """Carry out a DO item or command, and give the MAV_RESULT."""
-        gimbal, trigger, (first, second, _, _) = self._commander.gimbal, self._commander.trigger, order.params
+        gimbal, trigger, (first, second, third, _) = self._commander.gimbal, self._commander.trigger, order.params
         match order.command:
             case mav.MAV_CMD_DO_CHANGE_SPEED:
                 speed_m_s = min(second, self._rate("MPC_XY_VEL_MAX")) if second > 0 else self._rate("MPC_XY_CRUISE")
                 self.limits = replace(self.limits, speed_m_s=max(0.1, speed_m_s))
             case mav.MAV_CMD_DO_SET_CAM_TRIGG_DIST:
-                # It starts with a photo, whatever the third parameter says, and stops without one.
-                trigger.space(first, now=first > 0)
+                # It starts with a photo, whatever the third parameter says.
+                trigger.space(first, now=first > 0 or third > 0)
             case command if command in _CAMERA:
                 trigger.obey(order)
             case mav.MAV_CMD_DO_GIMBAL_MANAGER_CONFIGURE:
@@ -77,12 +77,15 @@ class Flying:
             case mav.MAV_CMD_DO_GIMBAL_MANAGER_PITCHYAW if source != self._gimbal_owner:
                 # Even a mission must first take control, with DO_GIMBAL_MANAGER_CONFIGURE (input_mavlink.cpp).
                 return mav.MAV_RESULT_DENIED
-            case mav.MAV_CMD_DO_GIMBAL_MANAGER_PITCHYAW | mav.MAV_CMD_DO_MOUNT_CONTROL:
-                self._gimbal_owner = source
+            case mav.MAV_CMD_DO_GIMBAL_MANAGER_PITCHYAW:
                 gimbal.obey(order)
+            case mav.MAV_CMD_DO_MOUNT_CONTROL:
+                self._control_mount(order, source)
             case mav.MAV_CMD_DO_SET_ROI_LOCATION if math.isfinite(order.height_m):
                 gimbal.interest = self._commander.point(order)
-            case mav.MAV_CMD_DO_SET_ROI_NONE:
+            case mav.MAV_CMD_DO_SET_ROI if first == mav.MAV_ROI_LOCATION and math.isfinite(order.height_m):
+                gimbal.interest = self._commander.point(order)
+            case mav.MAV_CMD_DO_SET_ROI_NONE | mav.MAV_CMD_DO_SET_ROI:
                 if gimbal.interest:
                     gimbal.rest()
             case _:
@@ -95,22 +98,31 @@ class Flying:
         self._commander.gimbal.rest()
         self._hand_gimbal((_RELEASE, _RELEASE), ITSELF)
 
+    def _control_mount(self, order: Order, source: tuple[int, int]) -> None:
+        """Anyone may, and a mission that does so takes control. The angles count only if the mode says so."""
+        if source == ITSELF:
+            self._gimbal_owner = ITSELF
+        if (mode := whole(order.height_m)) == mav.MAV_MOUNT_MODE_MAVLINK_TARGETING:
+            self._commander.gimbal.obey(order)
+        elif mode in (mav.MAV_MOUNT_MODE_RETRACT, mav.MAV_MOUNT_MODE_NEUTRAL):
+            self._commander.gimbal.rest()
+
     def _hand_gimbal(self, owner: tuple[int, int], source: tuple[int, int]) -> None:
         if owner[0] == _RELEASE:
             self._gimbal_owner = (0, 0) if self._gimbal_owner == source else self._gimbal_owner
         elif owner[0] != _LEAVE:
-            self._gimbal_owner = source if owner[0] == _TAKE else owner
+            self._gimbal_owner = ITSELF if owner[0] == _TAKE else owner
 
     def _return_height_m(self, distance_m: float) -> float:
-        """Lower within a cone over home (rtl.cpp)."""
+        """Lower within a cone over home, but only as far out as RTL_MIN_DIST (rtl.cpp)."""
         height_m, angle_deg = self._parameters["RTL_RETURN_ALT"], self._parameters["RTL_CONE_ANG"]
         if angle_deg <= 0:
             return height_m
-        lowest_m = 2 * self.limits.corner_m
+        if distance_m <= self.limits.corner_m:
+            return 2 * distance_m
         if distance_m <= self._parameters["RTL_MIN_DIST"]:
-            return lowest_m
-        cone_m = distance_m / math.tan(math.radians(angle_deg)) if angle_deg < 90 else height_m
-        return max(lowest_m, min(height_m, cone_m))
+            height_m = min(height_m, distance_m / math.tan(math.radians(min(angle_deg, 89))))
+        return max(height_m, 2 * self.limits.corner_m)
 
     def _rate(self, name: str) -> float:
         return max(0.1, self._parameters[name])

@@ -37,7 +37,7 @@ STREAMS_S = {
     mav.MAVLINK_MSG_ID_EXTENDED_SYS_STATE: 1.0,
     mav.MAVLINK_MSG_ID_GIMBAL_DEVICE_ATTITUDE_STATUS: 1.0,
     mav.MAVLINK_MSG_ID_GLOBAL_POSITION_INT: 0.2,
-    mav.MAVLINK_MSG_ID_GPS_RAW_INT: 1.0,
+    mav.MAVLINK_MSG_ID_GPS_RAW_INT: 0.2,
     mav.MAVLINK_MSG_ID_HOME_POSITION: 2.0,
     mav.MAVLINK_MSG_ID_MISSION_CURRENT: 1.0,
     mav.MAVLINK_MSG_ID_SYS_STATUS: 1.0,
@@ -100,7 +100,7 @@ class Messages(Telemetry):
         return self._gimbal(leans=False)
 
     def autopilot_version(self) -> Message:
-        return self._version(1, 15, 4, _CAPABILITIES)
+        return self._version(1, 15, 2, _CAPABILITIES)
 
     @property
     def _percent(self) -> int:

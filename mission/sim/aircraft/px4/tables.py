@@ -22,7 +22,7 @@ PARAMETERS: Table = {
     "GF_ACTION": (INT32, 2),
     "GF_MAX_HOR_DIST": (REAL, 0.0),
     "GF_MAX_VER_DIST": (REAL, 0.0),
-    "MIS_DIST_1WP": (REAL, 10_000.0),
+    "MIS_DIST_1WP": (REAL, 900.0),
     "MIS_TAKEOFF_ALT": (REAL, 2.5),
     "MNT_MODE_IN": (INT32, 4),  # The firmware's default is -1, for none fitted.
     "MPC_ACC_HOR": (REAL, 3.0),
@@ -69,28 +69,31 @@ NEED_POSITION = {"POSCTL", "HOLD", "MISSION", "RTL"}
 POSITIONS = {
     mav.MAV_CMD_NAV_WAYPOINT: (0, 1, 3),
     mav.MAV_CMD_NAV_LOITER_UNLIM: (2, 3),
-    mav.MAV_CMD_NAV_LOITER_TIME: (0, 1, 2),
+    mav.MAV_CMD_NAV_LOITER_TIME: (0, 1, 2, 3),
     mav.MAV_CMD_NAV_LAND: (1, 3),
     mav.MAV_CMD_NAV_TAKEOFF: (3,),
     mav.MAV_CMD_NAV_LOITER_TO_ALT: (0, 1),
 }
 """The items that are flown to, and which of their parameters it keeps."""
 _PLACED: dict[int, Mapping[int, tuple[int, ...]]] = {
-    MISSION: POSITIONS | {mav.MAV_CMD_DO_SET_ROI_LOCATION: ()},
+    MISSION: POSITIONS | {mav.MAV_CMD_DO_SET_ROI_LOCATION: (), mav.MAV_CMD_DO_SET_ROI: (0,)},
     FENCE: dict.fromkeys(fence.COMMANDS, (0,)),
     RALLY: {mav.MAV_CMD_NAV_RALLY_POINT: ()},
 }
 _UNPLACED = {
     mav.MAV_CMD_NAV_RETURN_TO_LAUNCH,
     mav.MAV_CMD_NAV_DELAY,
+    mav.MAV_CMD_DO_JUMP,
     mav.MAV_CMD_DO_CHANGE_SPEED,
     mav.MAV_CMD_DO_LAND_START,
     mav.MAV_CMD_DO_SET_ROI_NONE,
+    mav.MAV_CMD_DO_SET_ROI_WPNEXT_OFFSET,
     mav.MAV_CMD_DO_DIGICAM_CONTROL,
     mav.MAV_CMD_DO_MOUNT_CONFIGURE,
     mav.MAV_CMD_DO_MOUNT_CONTROL,
     mav.MAV_CMD_DO_SET_CAM_TRIGG_DIST,
     mav.MAV_CMD_SET_CAMERA_MODE,
+    mav.MAV_CMD_SET_CAMERA_FOCUS,
     mav.MAV_CMD_DO_GIMBAL_MANAGER_PITCHYAW,
     mav.MAV_CMD_DO_GIMBAL_MANAGER_CONFIGURE,
     mav.MAV_CMD_IMAGE_START_CAPTURE,
@@ -109,9 +112,11 @@ def _accept(item: Order, kind: int) -> Order | int:
         return mav.MAV_MISSION_UNSUPPORTED_FRAME
     if (kept := _PLACED[kind].get(item.command)) is None:
         return mav.MAV_MISSION_UNSUPPORTED
+    if item.command == mav.MAV_CMD_DO_SET_ROI and item.params[0] not in (mav.MAV_ROI_NONE, mav.MAV_ROI_LOCATION):
+        return mav.MAV_MISSION_INVALID_PARAM1
     if not math.isfinite(item.height_m):
         return mav.MAV_MISSION_INVALID_PARAM7
-    params = [value if number in kept else 0.0 for number, value in enumerate(item.params)]
+    params = [value if number in kept and not math.isinf(value) else 0.0 for number, value in enumerate(item.params)]
     return replace(item, params=(*params[:3], params[3] % 360), frame=_STORED_FRAME[item.frame])
 
 
