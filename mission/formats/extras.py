@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Annotated, Any, Final, Literal, get_type_hints
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -24,7 +24,7 @@ from mission.planning.terrain import Terrain
 from processing.geo.frame import SiteFrame
 
 KEY = "overflight"
-_VERSION = 1
+_VERSION: Final = 1
 _WHERE = f'its "{KEY}" key'
 _MAX_CELLS = 4_000_000
 _Utm = Annotated[int, Field(ge=32601, le=32661)] | Annotated[int, Field(ge=32701, le=32761)]

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
@@ -15,6 +16,27 @@ MAX_CORNERS = 20_000
 _CIRCLE_CORNERS = 24
 _MAX_RADIUS_M = 100_000
 _MAX_NAME = 80
+
+
+@dataclass
+class Drawing:
+    """What a file of shapes holds."""
+
+    regions: list[Region] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """The features that enclose nothing, each as "a point 'Mast'"."""
+    _corners: int = 0
+
+    def add(self, rings: Sequence[Sequence[Place]], name: str) -> None:
+        """An outline, then its holes."""
+        self._corners += sum(map(len, rings))
+        limit_corners(self._corners)
+        self.regions.append(region_from(rings[0] if rings else (), rings[1:], name))
+
+    def add_line(self, places: Sequence[Place], name: str) -> None:
+        """A line that ends where it began is an outline."""
+        if len(places) > 3 and places[0] == places[-1]:
+            self.add([places], name)
 
 
 def called(kind: str, name: str) -> str:
@@ -71,7 +93,8 @@ def circle(centre: Place, radius_m: float, inside: bool = False) -> Ring:
         raise Unreadable(f"has a radius of {radius_m:g} m. Give one above 0 and up to {_MAX_RADIUS_M // 1000} km")
     reach_m = radius_m if inside else radius_m / math.cos(math.pi / _CIRCLE_CORNERS)
     bearings = np.linspace(0, 360, _CIRCLE_CORNERS, endpoint=False)
-    lon, lat, _ = WGS84.fwd(*np.broadcast_arrays(centre[1], centre[0], bearings, reach_m))
+    each = np.ones(_CIRCLE_CORNERS)
+    lon, lat, _ = WGS84.fwd(centre[1] * each, centre[0] * each, bearings, reach_m * each)
     return tuple(zip(lat.tolist(), lon.tolist(), strict=True))
 
 

@@ -1,16 +1,19 @@
 """Plan files, each in the format that its suffix names."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from mission.formats.documents import Unreadable, as_text, read_bytes, within_size
+from mission.formats.picture import format_kml
 from mission.formats.qgc import format_qgc, parse_qgc
 from mission.formats.waypoints import HEADER, format_waypoints, parse_waypoints
+from mission.formats.wpml import format_wpml
 from mission.plan import Plan
 from processing.errors import OverflightError
 from processing.files import whole_file
 
-_WHOLE_PLAN = {".plan": format_qgc}
-_ONE_SORTIE = {".waypoints": format_waypoints}
+_WHOLE_PLAN = {".plan": format_qgc, ".kml": format_kml}
+_ONE_SORTIE = {".waypoints": format_waypoints, ".kmz": format_wpml}
 
 
 def is_plan(path: Path) -> bool:
@@ -46,15 +49,31 @@ def write_plan(plan: Plan, *paths: Path) -> list[Path]:
     return list(files)
 
 
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in _WHOLE_PLAN | _ONE_SORTIE:
+        raise OverflightError(f"{path} names no format. End it with one of {', '.join(_WHOLE_PLAN | _ONE_SORTIE)}.")
+    return path.suffix.lower()
+
+
+def shortcomings(plan: Plan, path: Path) -> Iterator[str]:
+    """What a format cannot hold of a plan."""
+    suffix = format_of(path)
+    if suffix in _ONE_SORTIE and plan.fence.keep_out:
+        yield f"A {suffix} file holds no fence. The route avoids the no-fly zones, but a return on its own will not."
+    if suffix == ".kmz" and (plan.aircraft.dji_drone is None or not plan.camera or plan.camera.dji_payload is None):
+        yield (
+            "The .kmz is for DJI Pilot 2, but this aircraft or camera is not one that it is known to fly. "
+            "Choose yours there, and check the flight time, or plan again with a DJI aircraft and camera."
+        )
+
+
 def _files(plan: Plan, path: Path) -> dict[Path, bytes]:
-    suffix, count = path.suffix.lower(), len(plan.sorties)
+    suffix, count = format_of(path), len(plan.sorties)
     try:
         if suffix in _WHOLE_PLAN:
             return {path: within_size(_WHOLE_PLAN[suffix](plan))}
     except Unreadable as fault:
         raise OverflightError(f"{path} would be too large to read again. Plan a smaller area.") from fault
-    if suffix not in _ONE_SORTIE:
-        raise OverflightError(f"{path} names no format. End it with one of {', '.join(_WHOLE_PLAN | _ONE_SORTIE)}.")
     # The count in the name shows up a file that is left from an earlier, longer plan.
     names = [path.with_stem(f"{path.stem}-{n}-of-{count}") for n in range(1, count + 1)] if count > 1 else [path]
     return {name: _ONE_SORTIE[suffix](plan, sortie) for name, sortie in zip(names, plan.sorties, strict=True)}
