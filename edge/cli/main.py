@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from edge.cli.demo import demo_command
+from edge.cli.fly import fly_command
 from edge.cli.map import map_command
 from edge.cli.serve import serve_command
 from processing.errors import OverflightError
@@ -31,7 +33,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[map_command, serve_command], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[demo_command, fly_command, map_command, serve_command],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="overflight")
 def main() -> None:

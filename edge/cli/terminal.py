@@ -70,4 +70,9 @@ def print_report(report: dict[str, Any], site: Path) -> None:
         lines.append(f"{len(report['skipped']) - _LISTED} more were skipped: report.json names them.")
     lines.append(f"The files are in {site / 'products'}. To see the map: overflight serve {shlex.quote(str(site))}")
     for line in lines:
-        click.echo("".join(letter if letter.isprintable() else "?" for letter in line))
+        click.echo(printable(line))
+
+
+def printable(text: str) -> str:
+    """Names and messages from outside cannot then steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

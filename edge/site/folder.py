@@ -5,7 +5,7 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ DATABASE = "site.db"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 _SIDECARS = tuple(product + suffix for product in PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
 """What GIS programs write beside a product. They describe that very file, and go with it."""
+_WRITING_S = 60.0
+"""A half-written photo that is younger may be the pilot's, which writes while the mapper starts."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Site:
     @property
     def products(self) -> Path:
         return self.root / "products"
+
+    @property
+    def survey(self) -> Path:
+        return self.root / "surveys" / "1"
 
     def features(self, photo: int) -> Path:
         return self.cache / "features" / f"{photo}.npz"
@@ -133,6 +139,9 @@ class Site:
 
     def sweep(self) -> None:
         """Delete the half-written files of a run that was killed."""
-        for folder in (self.photos, self.cache):
-            for partial in folder.rglob(".*.part"):
-                partial.unlink(missing_ok=True)
+        for partial in self.cache.rglob(".*.part"):
+            partial.unlink(missing_ok=True)
+        for partial in self.photos.rglob(".*.part"):
+            with suppress(FileNotFoundError):
+                if abs(time.time() - partial.stat().st_mtime) > _WRITING_S:
+                    partial.unlink()

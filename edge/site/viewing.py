@@ -34,12 +34,15 @@ class SiteView:
             "site": self.site.root.name,
             "running": self.site.is_being_mapped(),
             "finished": bool(self._survey.get("finished")),
-            "progress": json.loads(self._survey.get("progress") or "null"),
+            "progress": self.progress(),
             "revision": self._survey.get("revision", 0),
             "bounds": self._bounds(photos),
             "photos": photos,
             "report": self.site.read_report(),
         }
+
+    def progress(self) -> dict[str, Any] | None:
+        return json.loads(self._survey.get("progress") or "null")
 
     def photo_name(self, photo: int) -> str | None:
         rows = self._rows("SELECT name FROM photos WHERE survey = ? AND id = ?", photo)

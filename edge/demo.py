@@ -1,0 +1,61 @@
+"""The demo's survey, and the browser that shows it."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from edge.site.folder import Site
+from mission.formats.plans import write_plan
+from mission.plan import Region
+from mission.planning.equipment import find_camera
+from mission.planning.planner import PlanRequest, make_plan
+from processing.errors import OverflightError
+from processing.geo.frame import SiteFrame
+
+_PLACE = 47.2, 9.0
+_OUTLINE_M = (-70, -50), (70, -50), (70, 30), (40, 50), (-70, 50)
+_USUAL_PORT, _ANY_PORT = 8080, 0
+
+
+def write_demo_plan(root: Path) -> Path:
+    frame = SiteFrame.around(*_PLACE)
+    outline = tuple((lat, lon) for lon, lat in frame.lon_lat(_OUTLINE_M).tolist())
+    plan = make_plan(
+        PlanRequest((Region(outline, name="Village"),), find_camera("simulator"), passes=("high", "nadir", "oblique"))
+    )
+    site = Site.create(root)
+    path = site.survey / "demo.plan"
+    if not path.exists():
+        if any(site.photos.glob("*")) or any(site.survey.glob("launch-*")):
+            raise OverflightError(f"{root} holds another survey, which the demo would spoil. Give another --out.")
+        write_plan(plan, path)
+    return path
+
+
+@contextmanager
+def showing(root: Path) -> Iterator[str]:
+    """Serve a site, open it in a browser where there is a screen, and give its address."""
+    for port in (_USUAL_PORT, _ANY_PORT):
+        # In a group of its own, the Ctrl-C that calls the aircraft home does not stop it.
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "webui", root, str(port)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            process_group=0,
+        ) as server:
+            try:
+                if server.stdout and (found := re.search(r"http://\S+", server.stdout.readline())):
+                    if {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+                        threading.Thread(target=webbrowser.open, args=(found[0],), daemon=True).start()
+                    yield found[0]
+                    return
+            finally:
+                server.terminate()
+    raise OverflightError(f"The map cannot be served. Try: overflight serve {root}")

@@ -1,0 +1,38 @@
+"""python -m edge.mapper SITE: watch the site's photos until standard input closes, which a parent's death does too."""
+
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+
+from edge.mapper.run import MapRequest, map_photos
+from edge.site.folder import Site
+from processing.errors import OverflightError
+
+_NICENESS = 5
+
+
+def main(site: Site) -> int:
+    os.setpriority(os.PRIO_PROCESS, 0, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
+    released = threading.Event()
+
+    def wait_for_release() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        released.set()
+
+    threading.Thread(target=wait_for_release, daemon=True).start()
+    while site.is_being_mapped():  # The mapper of a pilot that was killed is finishing.
+        time.sleep(0.1)
+    try:
+        site.photos.mkdir(exist_ok=True)
+        map_photos(MapRequest(site.photos, site.root, watch=True), stop_watching=released)
+    except OverflightError as error:
+        print(error, file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Site(Path(sys.argv[1]))))

@@ -1,0 +1,45 @@
+"""The simulated aircraft over its village, with a ground crew that changes its battery."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from mission.flight.pilot import Status
+from mission.plan import Plan
+from mission.sim.aircraft.settings import Settings
+from mission.sim.aircraft.simulator import SimulatedAircraft
+from mission.sim.photographer import Photographer
+
+
+def simulated_aircraft(plan: Plan, speedup: float) -> SimulatedAircraft:
+    photographer = Photographer(plan)
+    settings = Settings(
+        lat=plan.home[0],
+        lon=plan.home[1],
+        speedup=speedup,
+        wind_m_s=plan.wind.speed_m_s,
+        wind_from_deg=plan.wind.from_deg,
+        endurance_s=plan.aircraft.endurance_s,
+        ground=photographer.ground,
+    )
+    return SimulatedAircraft(settings, photographer.expose)
+
+
+@contextmanager
+def changing_batteries(aircraft: SimulatedAircraft, status: Callable[[], Status]) -> Iterator[None]:
+    closing = threading.Event()
+
+    def attend() -> None:
+        while not closing.wait(0.2):
+            now = status()
+            used = aircraft.battery < 0.95 and aircraft.on_ground and not aircraft.armed
+            if used and now.phase in ("preflight", "ready") and now.sorties_left:
+                aircraft.swap_battery()
+
+    thread = threading.Thread(target=attend, name="ground crew")
+    thread.start()
+    try:
+        yield
+    finally:
+        closing.set()
+        thread.join()

@@ -1,0 +1,133 @@
+"""A survey's folder: what each launch flew, how far it got, and the telemetry logs."""
+
+import hashlib
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from edge.site.folder import Site
+from mission.flight.progress import Mark, Progress
+from mission.formats.plans import read_plan, write_plan
+from mission.plan import Plan
+from processing.errors import OverflightError
+from processing.files import sync, whole_file
+
+_WRITE_EVERY_S = 0.25
+_SYNC_EVERY_S = 2.0
+
+
+class _Launch(BaseModel):
+    format: Literal[1] = 1
+    plan_sha256: str
+    """Of the file that the operator gave, which `launch-N.plan` is the remainder of."""
+    simulated: bool
+    mark: Mark | None
+    first_photo: int | None
+    homeward: bool
+
+
+class Logbook:
+    def __init__(self, site: Site, plan_file: Path, simulated: bool) -> None:
+        self._folder, self._simulated = site.survey, simulated
+        self._plan_sha256 = hashlib.sha256(plan_file.read_bytes()).hexdigest()
+        self._launches = {
+            int(found[1]): _read_launch(path)
+            for path in site.survey.glob("launch-*.json")
+            if (found := re.fullmatch(r"launch-(\d+)", path.stem))
+        }
+        self._refuse_mixing(site)
+        self._packets: SimpleQueue[bytes] = SimpleQueue()
+        self._saved: Progress | None = None
+        self._number = max((n for n, at in self._launches.items() if at.plan_sha256 == self._plan_sha256), default=0)
+        self.trouble: str | None = None
+
+    def resume(self, plan: Plan) -> Progress:
+        """Where the site's last launch of this plan got to."""
+        latest = max(self._launches, default=0)
+        self._saved = Progress(plan, latest)
+        if last := self._launches.get(self._number):
+            flown = read_plan(self._folder / f"launch-{self._number}.plan")
+            self._saved = Progress(flown, latest, last.mark, last.first_photo, last.homeward)
+            if self._number != latest:  # The aircraft and its camera have flown another plan since.
+                self._saved = replace(self._saved, first_photo=None, homeward=False)
+        return self._saved
+
+    def record(self, packet: bytes) -> None:
+        """Never waits. A .tlog is each packet after its time, in microseconds since 1970."""
+        self._packets.put((time.time_ns() // 1000).to_bytes(8) + packet)
+
+    @contextmanager
+    def writing(self, progress: Callable[[], Progress]) -> Iterator[None]:
+        closing = threading.Event()
+        thread = threading.Thread(target=self._keep, args=(progress, closing), name="logbook")
+        self._folder.mkdir(parents=True, exist_ok=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            closing.set()
+            thread.join()
+
+    def _keep(self, progress: Callable[[], Progress], closing: threading.Event) -> None:
+        log = self._folder / f"{len(list(self._folder.glob('*.tlog'))) + 1:03d}_{time.strftime('%F_%H-%M-%S')}.tlog"
+        synced_s, last = 0.0, False
+        while not last:
+            last = closing.wait(_WRITE_EVERY_S)
+            packets = b"".join(self._packets.get() for _ in range(self._packets.qsize()))
+            try:
+                self._save(progress())
+                if packets:
+                    with log.open("ab") as stream:
+                        stream.write(packets)
+                    if last or time.monotonic() - synced_s > _SYNC_EVERY_S:
+                        sync(log)
+                        synced_s = time.monotonic()
+                self.trouble = None
+            except (OSError, OverflightError) as error:
+                self.trouble = f"The flight is not being recorded ({error}). Make room on the site's disk."
+
+    def _save(self, progress: Progress) -> None:
+        assert self._saved
+        if progress is self._saved:
+            return
+        if progress.launches != self._saved.launches:
+            write_plan(progress.plan, self._folder / f"launch-{progress.launches}.plan")
+            self._number = progress.launches
+        launch = _Launch(
+            plan_sha256=self._plan_sha256,
+            simulated=self._simulated,
+            mark=progress.mark,
+            first_photo=progress.first_photo,
+            homeward=progress.homeward,
+        )
+        if self._number and launch != self._launches.get(self._number):
+            with whole_file(self._folder / f"launch-{self._number}.json") as stream:
+                stream.write(launch.model_dump_json(indent=2).encode())
+            self._launches[self._number] = launch
+        self._saved = progress
+
+    def _refuse_mixing(self, site: Site) -> None:
+        rehearsed = any(launch.simulated for launch in self._launches.values())
+        if rehearsed and not self._simulated:
+            raise OverflightError(f"{site.root} holds a dry run, whose village is made up. Give another --out.")
+        if self._simulated and not rehearsed and (self._launches or any(site.photos.glob("*"))):
+            raise OverflightError(f"{site.root} holds a real survey, which a dry run would spoil. Give another --out.")
+        if rehearsed and all(launch.plan_sha256 != self._plan_sha256 for launch in self._launches.values()):
+            raise OverflightError(f"{site.root} holds the dry run of another plan. Give another --out.")
+
+
+def _read_launch(path: Path) -> _Launch:
+    try:
+        return _Launch.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise OverflightError(
+            f"{path} is damaged, or from a newer Overflight. Move it away to fly that launch's photos again."
+        ) from error

@@ -1,0 +1,54 @@
+"""Reaching a site's pilot: the one that is running, or a new one."""
+
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+from pydantic import TypeAdapter
+
+from edge.pilot.channel import Client
+from edge.pilot.job import Job
+from edge.pilot.logbook import Logbook
+from edge.site.folder import Site
+from edge.site.store import Store
+from mission.formats.plans import read_plan
+from mission.link.ports import Address
+from mission.planning.checks import check
+from processing.errors import OverflightError
+
+
+def reach_pilot(job: Job) -> Client:
+    if client := Client.of(job.site):
+        return client
+    _refuse_bad(job)
+    site = Site.create(job.site)
+    if not site.database.exists():
+        with site.writing(), closing(Store(site)):
+            pass  # A browser can now be pointed at it.
+    site.survey.mkdir(parents=True, exist_ok=True)
+    log = site.survey / "pilot.log"
+    with log.open("ab") as stream:
+        # In a session of its own, neither Ctrl-C nor a dropped terminal reaches it.
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "edge.pilot", TypeAdapter(Job).dump_json(job)],
+            stdin=subprocess.DEVNULL,
+            stdout=stream,
+            stderr=stream,
+            start_new_session=True,
+        )
+    while not (client := Client.of(job.site)):
+        if process.poll() is not None:
+            last_words = log.read_text(errors="replace").splitlines()[-1:] if process.returncode == 2 else []
+            raise OverflightError("".join(last_words) or f"The pilot could not start. See {log}.")
+        time.sleep(0.05)
+    return client
+
+
+def _refuse_bad(job: Job) -> None:
+    """Before anything is written."""
+    for url in filter(None, (job.connect, job.forward)):
+        Address.parse(url)
+    if refusals := check(read_plan(job.plan)).refusals:
+        raise OverflightError(f"{job.plan.name} cannot be flown safely. {' '.join(refusals)}")
+    Logbook(Site(job.site), job.plan, simulated=job.connect is None)

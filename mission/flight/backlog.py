@@ -1,0 +1,44 @@
+"""Asking a MAVLink camera again for the photos whose messages the radio lost."""
+
+import time
+from collections import Counter
+
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from mission.flight.tally import Tally
+from mission.link.link import Link
+
+_EVERY_S = 0.5
+_AT_ONCE, _TRIES, _COUNTS = 4, 8, 3
+
+
+class Backlog:
+    def __init__(self, link: Link, tally: Tally, first_photo: int | None) -> None:
+        self._link, self._tally, self._first_photo = link, tally, first_photo
+        self._asked: Counter[int] = Counter()
+        self._asked_s = 0.0
+        self._counts_on_ground = 0
+
+    @property
+    def settled(self) -> bool:
+        """On the ground, with nothing more to ask for."""
+        return self._link.telemetry.camera is None or (self._counts_on_ground > _COUNTS and not self._unheard())
+
+    def chase(self) -> None:
+        telemetry = self._link.telemetry
+        if telemetry.camera is None or self.settled or time.monotonic() - self._asked_s < _EVERY_S:
+            return
+        self._asked_s = time.monotonic()
+        wanted = [(mavlink.MAVLINK_MSG_ID_CAMERA_IMAGE_CAPTURED, number) for number in self._unheard()[:_AT_ONCE]]
+        self._asked.update(number for _, number in wanted)
+        if not telemetry.armed:  # Only its count shows that the last messages were lost.
+            self._counts_on_ground += 1
+            wanted.append((mavlink.MAVLINK_MSG_ID_CAMERA_CAPTURE_STATUS, 0))
+        for message, number in wanted:
+            self._link.send(mavlink.MAV_CMD_REQUEST_MESSAGE, message, number, component=telemetry.camera)
+
+    def _unheard(self) -> list[int]:
+        heard = self._tally.taken | self._tally.failed
+        first = min(self._tally.taken, default=0) if self._first_photo is None else self._first_photo
+        end = min(max(self._link.telemetry.camera_count or 0, max(heard, default=0)), first + 100_000)
+        return [number for number in range(first, end) if number not in heard and self._asked[number] < _TRIES]

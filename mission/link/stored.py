@@ -1,0 +1,88 @@
+"""Missions and fences as an autopilot stores them, and comparing what it reads back by meaning."""
+
+import math
+from collections.abc import Sequence
+
+from mavsdk.plugins.mission_raw import MissionItem
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from mission.items import Command, Frame, Item
+from mission.plan import Fence
+
+_PLAIN_FRAMES = {5: Frame.ABOVE_SEA, 6: Frame.ABOVE_HOME, 11: Frame.ABOVE_TERRAIN}
+"""MAVLink's *_INT frames mean the same as the plain ones."""
+_KEEP_IN, _KEEP_OUT = (
+    mavlink.MAV_CMD_NAV_FENCE_POLYGON_VERTEX_INCLUSION,
+    mavlink.MAV_CMD_NAV_FENCE_POLYGON_VERTEX_EXCLUSION,
+)
+_TELLING_PARAMETER = {
+    Command.CHANGE_SPEED: 1,
+    Command.TRIGGER_DISTANCE: 0,
+    Command.GIMBAL: 0,
+    _KEEP_IN: 0,
+    _KEEP_OUT: 0,
+}
+"""Autopilots round, drop or refill the other parameters."""
+
+
+def fence_items(fence: Fence) -> list[Item]:
+    rings = [(_KEEP_IN, ring) for ring in fence.keep_in] + [(_KEEP_OUT, zone.outline) for zone in fence.keep_out]
+    return [
+        Item(command, (len(ring), 0, 0, 0), *corner, frame=Frame.ABOVE_SEA)
+        for command, ring in rings
+        for corner in ring
+    ]
+
+
+def to_raw(items: Sequence[Item], mission_type: int) -> list[MissionItem]:
+    return [
+        MissionItem(
+            seq,
+            item.frame,
+            item.command,
+            int(seq == 0),
+            1,
+            *(math.nan if value is None else value for value in item.params),
+            *(round(degrees * _scale(item.frame)) for degrees in (item.lat, item.lon)),
+            item.height_m,
+            mission_type,
+        )
+        for seq, item in enumerate(items)
+    ]
+
+
+def from_raw(raw: MissionItem) -> Item:
+    first, second, third, fourth = (
+        None if math.isnan(value) else value for value in (raw.param1, raw.param2, raw.param3, raw.param4)
+    )
+    lat, lon = (number / _scale(raw.frame) for number in (raw.x, raw.y))
+    return Item(raw.command, (first, second, third, fourth), lat, lon, raw.z, _PLAIN_FRAMES.get(raw.frame, raw.frame))
+
+
+def difference(sent: Sequence[Item], stored: Sequence[Item]) -> str | None:
+    """The first way in which the stored items would fly differently."""
+    if len(sent) != len(stored):
+        return f"it holds {len(stored)} items instead of {len(sent)}"
+    for number, (ours, theirs) in enumerate(zip(sent, stored, strict=True), 1):
+        if ours.command != theirs.command:
+            return f"item {number} has another command"
+        if (which := _TELLING_PARAMETER.get(ours.command)) is not None and not math.isclose(
+            ours.params[which] or 0,
+            theirs.params[which] or 0,
+            rel_tol=1e-3,
+            abs_tol=1 if ours.command == Command.GIMBAL else 0.02,
+        ):
+            return f"item {number} has another value"
+        placed = ours.frame != Frame.NONE and (ours.lat or ours.lon)
+        if placed and max(abs(ours.lat - theirs.lat), abs(ours.lon - theirs.lon)) > 5e-7:
+            return f"item {number} is in another place"
+        raised = (placed or ours.command == Command.TAKEOFF) and ours.command not in (Command.LAND, _KEEP_IN, _KEEP_OUT)
+        if raised and (
+            abs(ours.height_m - theirs.height_m) > 0.05 or _PLAIN_FRAMES.get(ours.frame, ours.frame) != theirs.frame
+        ):
+            return f"item {number} is at another height"
+    return None
+
+
+def _scale(frame: int) -> float:
+    return 1 if frame == Frame.NONE else 1e7

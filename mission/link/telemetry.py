@@ -1,0 +1,126 @@
+"""What is known of the aircraft, as a function of the messages heard so far. Unheard is None."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from mission.link.autopilots import Autopilot, Mode
+from mission.link.wire import Message
+from mission.plan import Place
+
+STALE_S = 3.0
+_UNKNOWN_16 = 65535
+_RESTART_S = 5.0
+"""A clock that steps back by less is a packet out of order."""
+
+
+@dataclass(frozen=True)
+class Telemetry:
+    heard_s: float = -math.inf
+    """When the last message came, on our monotonic clock, like `placed_s`."""
+    placed_s: float = -math.inf
+    clock_s: float = 0.0
+    """The aircraft's own, since it was switched on."""
+    restarts: int = 0
+    mode: Mode | None = None
+    armed: bool | None = None
+    landed: bool | None = None
+    place: Place | None = None
+    alt_m: float | None = None
+    height_m: float | None = None
+    """Above home."""
+    speed_m_s: float = 0.0
+    heading_deg: float | None = None
+    home: Place | None = None
+    home_alt_m: float | None = None
+    gps_fix: bool = False
+    satellites: int | None = None
+    hdop: float | None = None
+    navigating: bool = False
+    """The estimator holds a position on Earth. That comes well after the GPS has a fix."""
+    may_arm: bool | None = None
+    battery: float | None = None
+    """The share that is left."""
+    index: int | None = None
+    """Of the current item, not counting a home item."""
+    uploads: int = 0
+    """Mission, fence and rally uploads that it has answered, whoever sent them."""
+    camera: int | None = None
+    """The component id of a MAVLink camera."""
+    camera_count: int | None = None
+    camera_free_mb: float | None = None
+
+    @property
+    def airborne(self) -> bool:
+        return bool(self.armed and not self.landed)
+
+    @property
+    def positioned(self) -> bool:
+        return self.gps_fix and self.navigating and self.place is not None
+
+    def hearing(self, message: Message, autopilot: Autopilot, now_s: float) -> "Telemetry":
+        """After one more message from the aircraft's system."""
+        if message.get_srcComponent() != mavlink.MAV_COMP_ID_AUTOPILOT1:
+            return replace(self, **_of_camera(message))
+        known, changes = self, _of_autopilot(message, autopilot)
+        if message.get_type() == "MISSION_ACK":
+            changes["uploads"] = self.uploads + 1
+        if changes.get("clock_s", math.inf) < self.clock_s - _RESTART_S:
+            known = Telemetry(restarts=self.restarts + 1, mode=self.mode, armed=self.armed, uploads=self.uploads)
+        if "place" in changes:
+            changes["placed_s"] = now_s
+        return replace(known, heard_s=now_s, **changes)
+
+
+def _of_autopilot(message: Message, autopilot: Autopilot) -> dict[str, Any]:
+    match message.get_type():
+        case "HEARTBEAT":
+            armed = bool(message.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED)
+            return {"mode": autopilot.mode(message.custom_mode), "armed": armed}
+        case "GLOBAL_POSITION_INT":
+            return {
+                "clock_s": message.time_boot_ms / 1000,
+                "place": (message.lat / 1e7, message.lon / 1e7) if message.lat or message.lon else None,
+                "alt_m": message.alt / 1000,
+                "height_m": message.relative_alt / 1000,
+                "speed_m_s": math.hypot(message.vx, message.vy, message.vz) / 100,
+                "heading_deg": None if message.hdg == _UNKNOWN_16 else message.hdg / 100,
+            }
+        case "SYSTEM_TIME":
+            return {"clock_s": message.time_boot_ms / 1000}
+        case "HOME_POSITION":
+            return {"home": (message.latitude / 1e7, message.longitude / 1e7), "home_alt_m": message.altitude / 1000}
+        case "GPS_RAW_INT":
+            return {
+                "gps_fix": message.fix_type >= mavlink.GPS_FIX_TYPE_3D_FIX,
+                "satellites": None if message.satellites_visible == 255 else message.satellites_visible,
+                "hdop": None if message.eph == _UNKNOWN_16 else message.eph / 100,
+            }
+        case "EKF_STATUS_REPORT" | "ESTIMATOR_STATUS":  # The two share these flags.
+            absolute = mavlink.ESTIMATOR_POS_HORIZ_ABS | mavlink.ESTIMATOR_PRED_POS_HORIZ_ABS
+            return {"navigating": bool(message.flags & absolute)}
+        case "SYS_STATUS":
+            check = mavlink.MAV_SYS_STATUS_PREARM_CHECK
+            told = (message.onboard_control_sensors_enabled | message.onboard_control_sensors_health) & check
+            return {
+                "may_arm": bool(message.onboard_control_sensors_health & check) if told else None,
+                "battery": None if message.battery_remaining < 0 else message.battery_remaining / 100,
+            }
+        case "EXTENDED_SYS_STATE" if message.landed_state != mavlink.MAV_LANDED_STATE_UNDEFINED:
+            return {"landed": message.landed_state == mavlink.MAV_LANDED_STATE_ON_GROUND}
+        case "MISSION_CURRENT":
+            return {"index": max(0, message.seq - autopilot.home_items)}
+    return {}
+
+
+def _of_camera(message: Message) -> dict[str, Any]:
+    match message.get_type():
+        case "HEARTBEAT" if mavlink.MAV_COMP_ID_CAMERA <= message.get_srcComponent() <= mavlink.MAV_COMP_ID_CAMERA6:
+            return {"camera": message.get_srcComponent()}
+        case "CAMERA_CAPTURE_STATUS":
+            return {"camera_count": message.image_count}
+        case "STORAGE_INFORMATION":
+            return {"camera_free_mb": message.available_capacity * 2**20 / 1e6}
+    return {}
