@@ -34,10 +34,25 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--pace", metavar="SECONDS", type=click.FloatRange(0, 3600), help="Replay a flight: one photo every SECONDS."
 )
 @click.option("--geo", metavar="FILE", type=_FILE, help="A geo.txt, whose positions replace the photos' own.")
+@click.option(
+    "--log",
+    "logs",
+    metavar="FILE",
+    type=_FILE,
+    multiple=True,
+    help="A .tlog to give untagged photos their positions. By default, the logs that fly recorded in SITE.",
+)
 @click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of surveyed points to measure the map against.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def map_command(
-    photos: Path, site: Path, watch: bool, pace: float | None, geo: Path | None, gcp: Path | None, as_json: bool
+    photos: Path,
+    site: Path,
+    watch: bool,
+    pace: float | None,
+    geo: Path | None,
+    logs: tuple[Path, ...],
+    gcp: Path | None,
+    as_json: bool,
 ) -> None:
     """Make a map from the folder or card PHOTOS.
 
@@ -63,7 +78,7 @@ def map_command(
         signal.signal(stop, on_signal)
     try:
         with progress_display() as show:
-            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp), show, stop_watching)
+            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp, logs), show, stop_watching)
     except KeyboardInterrupt:
         click.echo("Stopped. Nothing is lost: run the same command to go on.", err=True)
         raise SystemExit(130) from None

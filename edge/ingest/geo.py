@@ -1,4 +1,4 @@
-"""Applying the rows of geo.txt to the photos that they name."""
+"""Applying the rows of geo.txt to the photos that they name, and a log's positions to the rest."""
 
 import math
 import unicodedata
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path, PurePosixPath
 
+from edge.ingest.geotags import Geotags
 from edge.ingest.source import Source
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
@@ -39,6 +40,7 @@ def find_geo_file(photos: Path) -> Path | None:
 class GeoOverrides:
     def __init__(self, path: Path | None) -> None:
         self.path, self._file = path, path.name if path else ""
+        self.logged = Geotags()
         self._rows: dict[str, list[GeoRow]] = defaultdict(list)
         for row in read_geo(path) if path else []:
             namesakes = self._rows[_parts(row.photo)[-1]]
@@ -50,11 +52,14 @@ class GeoOverrides:
                 )
             namesakes += [] if twin else [row]
 
+    def names(self, origin: str) -> bool:
+        return _parts(origin)[-1] in self._rows
+
     def applied_to(self, photo: Photo) -> Photo:
         """A photo that no row names keeps what an earlier file gave it."""
         rows = [row for row in self._rows.get(_parts(photo.origin)[-1], []) if photos_named(row.photo, [photo])]
         if not rows or (rows[0].lat, rows[0].lon) == (0, 0):
-            return photo
+            return replace(photo, geo=self.logged.of(photo) or photo.geo)
         row = max(rows, key=lambda row: len(_parts(row.photo)))
         if _apart_m(photo, row.lat, row.lon) > _FAR_M > _apart_m(photo, row.lon, row.lat):
             raise OverflightError(
@@ -99,6 +104,7 @@ def geo_warnings(geo: GeoOverrides, source: Source, store: Store) -> list[str]:
     unread = [] if geo.path else sorted(path.relative_to(source.folder) for path in source.geo_files)
     return [
         *geo.warnings(store.photos_among(source.present)),
+        *geo.logged.warnings,
         *(f"{path} was not read. To use it, give it with --geo." for path in unread),
     ]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from edge.site.folder import DATABASE
 from edge.site.store import FileKey
 from processing.errors import BadPhoto
-from processing.photos.tags import read_tags
+from processing.photos.tags import Tags, read_tags
 
 JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe"}
 _OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", ".mp4", ".mov"}
@@ -64,6 +64,10 @@ class Source:
             self._scan()
         return self._queue.popleft() if self.overdue else None
 
+    def tags(self) -> dict[FileKey, Tags]:
+        """Of every readable photo that is there now, new or not."""
+        return {key: tags for key, path in self._files() if (tags := _tags(path))}
+
     def _scan(self) -> None:
         now = time.monotonic()
         files = dict(self._files())
@@ -98,11 +102,15 @@ class Source:
                         yield (origin, status.st_size, status.st_mtime_ns), path
 
 
-def _taken_s(path: Path) -> float:
+def _tags(path: Path) -> Tags | None:
     try:
-        return read_tags(path).taken_s or math.inf
+        return read_tags(path)
     except (BadPhoto, OSError):
-        return math.inf
+        return None
+
+
+def _taken_s(path: Path) -> float:
+    return ((tags := _tags(path)) and tags.taken_s) or math.inf
 
 
 def holds_photos(folder: Path) -> bool:

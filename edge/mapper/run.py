@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from edge.ingest.geo import GeoOverrides, find_geo_file, geo_warnings
+from edge.ingest.geotags import find_logs, geotag, require_positions
 from edge.ingest.source import Source, holds_photos
 from edge.mapper.loop import Loop
 from edge.mapper.posing import WORKER_FAILED
@@ -35,6 +36,8 @@ class MapRequest:
     pace_s: float | None = None
     geo: Path | None = None
     gcp: Path | None = None
+    logs: tuple[Path, ...] = ()
+    """In place of those that the pilot recorded in the site."""
 
 
 def map_photos(
@@ -58,6 +61,7 @@ def map_photos(
             if photo and (site.photos / store.photos[photo].name).exists()
         ]
         source = Source(request.photos, held, request.watch, request.pace_s)
+        _geotag(request, store, source, geo)
         _take_stock(site, store, source, geo)
         if marks and marks != store.marks():
             store.save_marks(marks)
@@ -99,6 +103,14 @@ def _run(
         publish(replace(loop.progress(), stage="failed", message=str(loop.refusal)))
         raise loop.refusal
     publish(loop.progress())
+
+
+def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides) -> None:
+    if logs := request.logs or find_logs(request.site):
+        card = source.tags()
+        geo.logged = geotag(card, logs, bool(request.logs), placed=geo.names)
+        if not request.watch and not geo.path:
+            require_positions(geo.logged, [*card.values(), *(photo.tags for photo in store.photos.values())])
 
 
 def _take_stock(site: Site, store: Store, source: Source, geo: GeoOverrides) -> None:
