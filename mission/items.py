@@ -11,14 +11,26 @@ class Command(IntEnum):
     """MAV_CMD numbers."""
 
     WAYPOINT = 16
+    LOITER_FOR_EVER = 17
+    LOITER_TURNS = 18
+    LOITER_TIME = 19
     RETURN = 20
     LAND = 21
     TAKEOFF = 22
+    LOITER_TO_HEIGHT = 31
+    SPLINE = 82
+    DELAY = 93
+    JUMP = 177
     CHANGE_SPEED = 178
     LOOK_AT = 195
     LOOK_AHEAD = 197
+    OLD_LOOK_AT = 201
+    DIGICAM = 203
+    MOUNT = 205
     TRIGGER_DISTANCE = 206
     GIMBAL = 1000
+    START_PHOTOS = 2000
+    STOP_PHOTOS = 2001
 
 
 class Frame(IntEnum):

@@ -81,5 +81,7 @@ class Plan:
     """Empty in another program's plan."""
     far_zones: tuple[Region, ...] = ()
     """No-fly zones well outside `fence.keep_in`. They take no room in the fence unless home moves towards them."""
+    uncovered: tuple[Region, ...] = ()
+    """The parts of the area that do not get the overlap."""
     notes: tuple[str, ...] = ()
     """What the planner chose or left out, which `check` repeats as warnings."""

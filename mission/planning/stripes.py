@@ -1,0 +1,134 @@
+"""Parallel lines over an area, on the map alone. Inside, x runs along the lines and y across them."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from mission.planning.design import Spacing
+from mission.planning.routing import ZONE_MARGIN_M
+from mission.planning.shapes import paths, polygons
+from processing.arrays import Array
+
+Span = tuple[float, float]
+_POCKET_RADIUS_M = (10.0, 30.0)
+_OUTLINE_M = 0.5
+_TOUCH_M = 0.05
+_SHORTEST = 0.25
+"""Of a photo spacing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    lines: list[Array]
+    """In their order across the area."""
+    rims: list[Array]
+    """Along a zone or a notch that cuts the lines short."""
+    line_spacing_m: float
+
+
+class Stripes:
+    def __init__(self, area: Geometry, zones: Geometry, free: Geometry, spacing: Spacing) -> None:
+        """`free` is where the aircraft may be."""
+        self._area, self._free, self._spacing = area, free, spacing
+        self._wanted = area.difference(zones)
+        self._pockets = _pockets(area, float(np.clip(spacing.line_m / 2, *_POCKET_RADIUS_M)))
+        self._allowed = free.difference(self._pockets)
+
+    def downward(self, bearing_deg: float) -> Layout:
+        turn = _turn(bearing_deg)
+        offsets, needed = self._needed(_turned(self._area, turn))
+        flown = self._clipped(offsets, needed, _turned(self._allowed, turn))
+        lines = [np.array([(a, y), (b, y)]) @ turn.T for y, spans in zip(offsets, flown, strict=True) for a, b in spans]
+        rims = self._rims(_turned(self._covered(offsets, flown), turn.T)) if flown != needed else []
+        return Layout(lines, rims, float(offsets[1] - offsets[0]))
+
+    def forward(self, bearing_deg: float, ahead_m: float) -> Layout:
+        """For a camera that looks some way ahead. Every other line runs back, and none may be reversed."""
+        turn = _turn(bearing_deg)
+        offsets, needed = self._needed(_turned(self._area, turn))
+        senses = [1 - 2 * (number % 2) for number in range(len(offsets))]
+        moved = [
+            [(a - sense * ahead_m, b - sense * ahead_m) for a, b in spans]
+            for sense, spans in zip(senses, needed, strict=True)
+        ]
+        flown = self._clipped(offsets, moved, _turned(self._free, turn))
+        lines = [
+            np.array([(a, y), (b, y)])[::sense] @ turn.T
+            for y, sense, spans in zip(offsets, senses, flown, strict=True)
+            for a, b in spans
+        ]
+        return Layout(lines, [], float(offsets[1] - offsets[0]))
+
+    def _needed(self, area: Geometry) -> tuple[Array, list[list[Span]]]:
+        """The outer lines lie on the area's edges. Each runs as far as there is area between its two neighbours."""
+        spacing, (left, bottom, right, top) = self._spacing, area.bounds
+        width_m = max(top - bottom, spacing.line_m / 4)
+        offsets = (top + bottom) / 2 + np.linspace(-width_m, width_m, math.ceil(width_m / spacing.line_m) + 1) / 2
+        reach_m = offsets[1] - offsets[0] - _TOUCH_M
+        strips = shapely.intersection(area, shapely.box(left - 1, offsets - reach_m, right + 1, offsets + reach_m))
+        needed = []
+        for strip in strips:
+            spans = [part.bounds[::2] for part in polygons(strip)]
+            extra = [max(spacing.overshoot_m, (spacing.photo_m - (b - a)) / 2) for a, b in spans]
+            needed.append(_merged([(a - e, b + e) for (a, b), e in zip(spans, extra, strict=True)], spacing.photo_m))
+        return offsets, needed
+
+    def _clipped(self, offsets: Array, needed: list[list[Span]], allowed: Geometry) -> list[list[Span]]:
+        shapely.prepare(allowed)
+        flown: list[list[Span]] = [[] for _ in offsets]
+        for y, spans, kept in zip(offsets, needed, flown, strict=True):
+            for a, b in spans:
+                if allowed.covers(line := shapely.linestrings([(a, y), (b, y)])):
+                    kept.append((a, b))
+                    continue
+                pieces = _merged([(path[:, 0].min(), path[:, 0].max()) for path in paths(line & allowed)], 0)
+                kept += [(start, end) for start, end in pieces if end - start > _SHORTEST * self._spacing.photo_m]
+        return flown
+
+    def _covered(self, offsets: Array, flown: list[list[Span]]) -> Geometry:
+        """What two photos running of each of two neighbouring lines are sure to see."""
+        across_m, ahead_m = self._spacing.reach_m
+        past_m, boxes = ahead_m - self._spacing.photo_m, []
+        for (low, lower), (high, higher) in pairwise(zip(offsets, flown, strict=True)):
+            shared = [(max(a, c) - past_m, min(b, d) + past_m) for a, b in lower for c, d in higher]
+            bottom, top = min(low, high - across_m), max(high, low + across_m)
+            boxes += [shapely.box(a, bottom, b, top) for a, b in shared if a < b]
+        return shapely.union_all(boxes)
+
+    def _rims(self, covered: Geometry) -> list[Array]:
+        lacking = self._wanted.difference(covered).buffer(-_TOUCH_M)
+        near = lacking.buffer(self._spacing.photo_m + 1.5 * ZONE_MARGIN_M, quad_segs=2)
+        rims = [shapely.linestrings(path).simplify(_TOUCH_M) for path in paths(self._allowed.boundary & near)]
+        return [shapely.get_coordinates(rim) for rim in rims if rim.length > self._spacing.photo_m]
+
+
+def _pockets(area: Geometry, radius_m: float) -> Geometry:
+    """The notches and holes that are wide enough to stop the camera for."""
+    gaps = shapely.union_all([part.convex_hull for part in polygons(area)]).difference(area)
+    wide = gaps.buffer(-radius_m, join_style="mitre").buffer(radius_m, join_style="mitre", mitre_limit=2)
+    return shapely.union_all(polygons(wide & gaps)).simplify(_OUTLINE_M).buffer(_OUTLINE_M, join_style="mitre")
+
+
+def _turn(bearing_deg: float) -> Array:
+    """Its columns are the directions along the lines and across them."""
+    east, north = math.sin(math.radians(bearing_deg)), math.cos(math.radians(bearing_deg))
+    return np.array([[east, -north], [north, east]])
+
+
+def _turned(shape: Geometry, turn: Array) -> Geometry:
+    # Rounding can fold a sliver over itself.
+    return shapely.make_valid(shapely.transform(shape, lambda xy: xy @ turn), method="structure", keep_collapsed=False)
+
+
+def _merged(spans: list[Span], gap_m: float) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1] + gap_m:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged
