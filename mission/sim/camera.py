@@ -8,12 +8,12 @@ from xml.sax.saxutils import quoteattr
 import cv2
 import numpy as np
 from PIL import Image
-from PIL.ExifTags import GPS, IFD, Base
-from PIL.TiffImagePlugin import IFDRational
+from PIL.ExifTags import IFD, Base
 
 from mission.sim.world import World
 from processing.arrays import Array
 from processing.photos.tags import Tags
+from processing.photos.writing import rational, set_place
 from processing.poses.camera import Camera, Pose
 
 SENSOR_NOISE = 1.5
@@ -60,21 +60,18 @@ def save_photo(out: Path | BinaryIO, pixels: Array, tags: Tags) -> None:
     """Write what `read_tags` reads back. Whatever is None in `tags` is left out."""
     exif = Image.Exif()
     exif[Base.Make], _, exif[Base.Model] = tags.camera.partition(" ")
-    photo, gps = exif.get_ifd(IFD.Exif), exif.get_ifd(IFD.GPSInfo)
+    photo = exif.get_ifd(IFD.Exif)
     if tags.taken_s is not None:
         taken = datetime.fromtimestamp(tags.taken_s, UTC)
         photo[Base.DateTimeOriginal], photo[Base.SubsecTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}", f"{taken:%f}"[:3]
     if tags.focal_ratio is not None:
-        photo[Base.FocalLength] = _rational(tags.focal_ratio * _SENSOR_MM)
+        photo[Base.FocalLength] = rational(tags.focal_ratio * _SENSOR_MM)
         photo[Base.FocalPlaneXResolution], photo[Base.FocalPlaneResolutionUnit] = (
-            _rational(10 * max(tags.width, tags.height) / _SENSOR_MM),
+            rational(10 * max(tags.width, tags.height) / _SENSOR_MM),
             3,
         )
     if tags.lat is not None and tags.lon is not None:
-        gps[GPS.GPSLatitude], gps[GPS.GPSLatitudeRef] = _sexagesimal(tags.lat), "NS"[tags.lat < 0]
-        gps[GPS.GPSLongitude], gps[GPS.GPSLongitudeRef] = _sexagesimal(tags.lon), "EW"[tags.lon < 0]
-    if tags.alt_m is not None:
-        gps[GPS.GPSAltitude], gps[GPS.GPSAltitudeRef] = _rational(abs(tags.alt_m)), bytes([tags.alt_m < 0])
+        set_place(exif, tags.lat, tags.lon, tags.alt_m)
     properties = {
         "ModelType": "fisheye" if tags.fisheye else "perspective",
         "AboveGroundAltitude": tags.above_launch_m,
@@ -84,12 +81,3 @@ def save_photo(out: Path | BinaryIO, pixels: Array, tags: Tags) -> None:
         f"Camera:{name}={quoteattr(str(value))}" for name, value in properties.items() if value is not None
     )
     Image.fromarray(pixels).save(out, "JPEG", quality=92, exif=exif, xmp=_XMP.format(attributes).encode())
-
-
-def _rational(value: float) -> IFDRational:
-    return IFDRational(round(value * 10_000), 10_000)
-
-
-def _sexagesimal(degrees: float) -> tuple[IFDRational, ...]:
-    minutes, seconds = divmod(abs(degrees) * 3600, 60)
-    return _rational(minutes // 60), _rational(minutes % 60), _rational(seconds)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from processing.arrays import Array, kernel
+from processing.arrays import Array, inlined, kernel
 
 PACKET = 64
 _LEAF = 4
@@ -92,11 +92,14 @@ def _build(items: Array) -> tuple[Array, Array, Array]:
         if end - start <= _LEAF or depth == _MAX_DEPTH - 1:
             links[node, 0], links[node, 1] = start, end - start
             continue
-        axis = 0
-        for other in (1, 2):
-            if boxes[node, other + 3] - boxes[node, other] > boxes[node, axis + 3] - boxes[node, axis]:
-                axis = other
-        middle = _split(items, order, start, end, axis, bins, counts)
+        least, axis, cut = np.inf, 0, 0.0
+        for other in range(3):
+            cost, at = _best_cut(items, start, end, other, bins, counts)
+            if cost < least:
+                least, axis, cut = cost, other, at
+        middle = _part(items, order, start, end, axis, cut)
+        if not start < middle < end:  # Their centres coincide.
+            middle = (start + end) // 2
         links[node, 0], links[node, 1] = used, -1 - axis
         pending.append((used, start, middle, depth + 1))
         pending.append((used + 1, middle, end, depth + 1))
@@ -105,14 +108,14 @@ def _build(items: Array) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _split(items: Array, order: Array, start: int, end: int, axis: int, bins: Array, counts: Array) -> int:
-    """Part the items where the two sides' areas times their counts are least, and return the second side's start."""
+def _best_cut(items: Array, start: int, end: int, axis: int, bins: Array, counts: Array) -> tuple[float, float]:
+    """The least sum of the two sides' areas times their counts, and twice the coordinate that parts them so."""
     low, high = np.inf, -np.inf
     for item in range(start, end):
         centre = items[item, axis] + items[item, axis + 3]
         low, high = min(low, centre), max(high, centre)
     if not high > low:
-        return (start + end) // 2
+        return np.inf, 0.0
     scale = 0.999 * _BINS / (high - low)
     for slot in range(_BINS):
         _empty(bins, slot)
@@ -132,9 +135,15 @@ def _split(items: Array, order: Array, start: int, end: int, axis: int, bins: Ar
         cost = before * _area(bins, 0) + (end - start - before) * _area(bins, _BINS + slot)
         if cost < least:
             least, cut = cost, slot
+    return least, low + cut / scale
+
+
+@kernel
+def _part(items: Array, order: Array, start: int, end: int, axis: int, cut: float) -> int:
+    """Put the items before the cut first, and return where the others start."""
     middle = start
     for item in range(start, end):
-        if (items[item, axis] + items[item, axis + 3] - low) * scale < cut:
+        if items[item, axis] + items[item, axis + 3] < cut:
             for side in range(6):
                 items[item, side], items[middle, side] = items[middle, side], items[item, side]
             order[item], order[middle] = order[middle], order[item]
@@ -142,20 +151,20 @@ def _split(items: Array, order: Array, start: int, end: int, axis: int, bins: Ar
     return middle
 
 
-@kernel
+@inlined
 def _empty(boxes: Array, row: int) -> None:
     for axis in range(3):
         boxes[row, axis], boxes[row, axis + 3] = np.inf, -np.inf
 
 
-@kernel
+@inlined
 def _grow(boxes: Array, row: int, others: Array, other: int) -> None:
     for axis in range(3):
         boxes[row, axis] = min(boxes[row, axis], others[other, axis])
         boxes[row, axis + 3] = max(boxes[row, axis + 3], others[other, axis + 3])
 
 
-@kernel
+@inlined
 def _area(boxes: Array, row: int) -> float:
     x, y, z = boxes[row, 3] - boxes[row, 0], boxes[row, 4] - boxes[row, 1], boxes[row, 5] - boxes[row, 2]
     return x * y + y * z + z * x
@@ -188,11 +197,12 @@ def _trace(
             for i in range(count):
                 step = rays[_DX + axis * PACKET + i]
                 rays[_PER_X + axis * PACKET + i] = _ONE / step if step != 0 else np.float32(1e30)
-        stack[0], waiting = 0, 1
+        stack[0], waiting, typical = 0, 1, count * 9 // 16
         while waiting:
             waiting -= 1
             node = stack[waiting]
-            if not _enters(boxes, node, rays, count):
+            # One ray's yes settles it, and in a tight packet the middle ray nearly always speaks for all.
+            if not (_enters(boxes, node, rays, typical, 1) or _enters(boxes, node, rays, 0, count)):
                 continue
             first, size = links[node, 0], links[node, 1]
             for triangle in range(first, first + size):
@@ -206,13 +216,14 @@ def _trace(
                 distances[start + i], hits[start + i] = rays[_REACH + i], order[found[i]]
 
 
-@kernel
-def _enters(boxes: Array, node: int, rays: Array, count: int) -> bool:
-    """Whether any ray of the packet is between all three pairs of the box's faces at once."""
+@inlined
+def _enters(boxes: Array, node: int, rays: Array, first: int, count: int) -> bool:
+    """Whether any of these rays is between all three pairs of the box's faces at once."""
     west, south, bottom = boxes[node, 0], boxes[node, 1], boxes[node, 2]
     east, north, top = boxes[node, 3], boxes[node, 4], boxes[node, 5]
     entered = False
-    for i in range(count):
+    for after in range(count):
+        i = (first & (PACKET - 1)) + after  # The mask shows the compiler that no index is negative.
         x0, x1 = (west - rays[_X + i]) * rays[_PER_X + i], (east - rays[_X + i]) * rays[_PER_X + i]
         y0, y1 = (south - rays[_Y + i]) * rays[_PER_Y + i], (north - rays[_Y + i]) * rays[_PER_Y + i]
         z0, z1 = (bottom - rays[_Z + i]) * rays[_PER_Z + i], (top - rays[_Z + i]) * rays[_PER_Z + i]
@@ -233,7 +244,7 @@ def _more(a: Any, b: Any) -> Any:
     return a if a > b else b
 
 
-@kernel
+@inlined
 def _strike(corners: Array, triangle: int, rays: Array, count: int, any_will_do: bool, found: Array) -> None:
     """Cut short the rays that meet a triangle, solving origin + t * direction = corner + u * a + v * b by Cramer."""
     x, y, z = corners[triangle, 0, 0], corners[triangle, 0, 1], corners[triangle, 0, 2]

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from mission.sim.camera import SENSOR_NOISE, vignette
 from mission.sim.village import truth
@@ -25,6 +26,8 @@ _TILE_PX = 8
 _SMALL_PHOTO_PX = 500_000
 """Up to this size, a photo gets four rays a pixel."""
 _LENS_BLUR_PX = 0.6
+_NOISE = np.rint(SENSOR_NOISE * ndtri((np.arange(256) + 0.5) / 256)).astype(np.int8)
+"""Turns random bytes into normal noise."""
 
 
 class Village:
@@ -61,22 +64,23 @@ class Village:
         stage = self._stage(tuple((steps * LOTS_BETWEEN_STAGES).tolist()))
         fineness = 2 if camera.width * camera.height <= _SMALL_PHOTO_PX else 1
         eye, strips = np.array(pose.centre, float), []
-        for rays in _rays(camera, fineness):
-            colours = shade(self._land, stage, self._grain, eye, rays @ pose.rotation, 1 / fineness / camera.focal_px)
-            colours *= gain * vignette(rays)[:, None]
+        pixel_rad = 1 / fineness / camera.focal_px
+        for rays, passed in _rays(camera, fineness):
+            colours = shade(self._land, stage, self._grain, eye, rays @ pose.rotation, pixel_rad, gain * passed)
             tiles = cv2.convertScaleAbs(colours).reshape(-1, _TILE_PX, 3 * _TILE_PX)
             strips.append(tiles.swapaxes(0, 1).reshape(_TILE_PX, -1, 3))
         sharp = np.vstack(strips)[: fineness * camera.height, : fineness * camera.width]
         blurred = cv2.GaussianBlur(sharp, (0, 0), _LENS_BLUR_PX * fineness**0.5)
         pixels = cv2.resize(blurred, (camera.width, camera.height), interpolation=cv2.INTER_AREA)
-        noise = np.rint(SENSOR_NOISE * random.standard_normal(pixels.shape[:2], np.float32)).astype(np.int8)
+        noise = cv2.LUT(random.integers(256, size=pixels.shape[:2], dtype=np.uint8), _NOISE)
         return cv2.add(pixels, cv2.merge([noise] * 3), dtype=cv2.CV_8U)
 
 
 @lru_cache(maxsize=1)
-def _rays(camera: Camera, fineness: int) -> list[Array]:
-    """The rays of each strip of the photo, one square tile after another: a tile is a packet for the BVH."""
+def _rays(camera: Camera, fineness: int) -> list[tuple[Array, Array]]:
+    """Each strip's rays and their vignette, one square tile after another: a tile is a packet for the BVH."""
     columns = np.arange(-(-camera.width * fineness // _TILE_PX) * _TILE_PX).reshape(-1, 1, _TILE_PX)
     first = np.stack(np.broadcast_arrays(columns, np.arange(_TILE_PX)[:, None]), axis=-1).reshape(-1, 2) + 0.5
     tops = range(0, camera.height * fineness, _TILE_PX)
-    return [camera.rays((first + np.array([0, top])) / fineness).astype(np.float32) for top in tops]
+    strips = [camera.rays((first + np.array([0, top])) / fineness).astype(np.float32) for top in tops]
+    return [(rays, vignette(rays)) for rays in strips]

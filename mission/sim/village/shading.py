@@ -11,7 +11,7 @@ from mission.sim.village.land import BEND_STEP_M, BEND_STEPS, Land
 from mission.sim.village.lot import COVER_CELL_M
 from mission.sim.village.materials import GRAIN_LEVELS, PATTERN_LEVELS, TRAITS, Material, patterns
 from mission.sim.village.stage import Stage
-from processing.arrays import Array, kernel
+from processing.arrays import Array, inlined, kernel
 
 SUN = np.array([-0.42, -0.5, 0.757])
 """Towards the sun: in the south-west, and 49 degrees up."""
@@ -24,14 +24,14 @@ _COARSE_M, _MIDDLING_M, _FINE_M = 0.71, 0.113, 0.019
 _GROUND, _LEAVES = int(Material.GROUND), int(Material.LEAVES)
 
 
-def shade(land: Land, stage: Stage, grain: Array, eye: Array, rays: Array, pixel_rad: float) -> Array:
-    """RGB along unit rays, which come in the BVH's packets."""
+def shade(land: Land, stage: Stage, grain: Array, eye: Array, rays: Array, pixel_rad: float, gains: Array) -> Array:
+    """RGB along unit rays, which come in the BVH's packets, each times its gain."""
     distances, hits = stage.bvh.first_hits(eye, rays, coherent=True)
     starts, reach = _shadow_rays(eye, rays, distances)
     shaded = stage.bvh.any_hits(starts, SUN, reach, coherent=True)
     plan = land.turn, land.bends, stage.corner, stage.cover, stage.parcels
     looks = stage.mesh.triangles, stage.mesh.paints, TRAITS, patterns(), grain
-    return _shade(eye, rays, distances, hits, shaded, pixel_rad, *plan, *looks)
+    return _shade(eye, rays, distances, hits, shaded, pixel_rad, gains.astype(np.float32), *plan, *looks)
 
 
 @kernel
@@ -53,6 +53,7 @@ def _shade(
     hits: Array,
     shaded: Array,
     pixel_rad: float,
+    gains: Array,
     turn: complex,
     bends: Array,
     corner: Array,
@@ -69,7 +70,8 @@ def _shade(
     for i in range(len(rays)):
         dx, dy, dz, distance = rays[i, 0], rays[i, 1], rays[i, 2], distances[i]
         if hits[i] < 0:
-            colours[i, 0], colours[i, 1], colours[i, 2] = _sky(grain, dx, dy, dz)
+            for band, light in enumerate(_sky(grain, dx, dy, dz)):
+                colours[i, band] = gains[i] * light
             continue
         if hits[i] != face:
             face = hits[i]
@@ -100,11 +102,11 @@ def _shade(
         for band, own in enumerate((red, green, blue)):
             surface = own + second * (traits[material, band] - own)
             light = sun * _SUNLIGHT[band] + sky * _SKYLIGHT[band]
-            colours[i, band] = surface * light * rough + (1 - clear) * _HAZE[band]
+            colours[i, band] = gains[i] * (surface * light * rough + (1 - clear) * _HAZE[band])
     return colours
 
 
-@kernel
+@inlined
 def _axes(triangles: Array, face: int, dx: float, dy: float, dz: float) -> tuple[float, float, float, float, float]:
     """The normal on the side that is seen, and the direction of a level line in the face."""
     x, y, z = triangles[face, 0, 0], triangles[face, 0, 1], triangles[face, 0, 2]
@@ -117,7 +119,7 @@ def _axes(triangles: Array, face: int, dx: float, dy: float, dz: float) -> tuple
     return (nx, ny, nz, -ny / slope, nx / slope) if slope > 1e-3 else (nx, ny, nz, 1.0, 0.0)
 
 
-@kernel
+@inlined
 def _to_plan(turn: complex, bends: Array, x: float, y: float) -> tuple[float, float]:
     """`Land.to_plan`, for one point."""
     x, y = x * turn.real + y * turn.imag, y * turn.real - x * turn.imag
@@ -125,21 +127,21 @@ def _to_plan(turn: complex, bends: Array, x: float, y: float) -> tuple[float, fl
     return u, y + _bend(bends, 1, u)
 
 
-@kernel
+@inlined
 def _bend(bends: Array, axis: int, along_m: float) -> float:
     step = math.floor(along_m / BEND_STEP_M)
     before, after = bends[axis, step & (BEND_STEPS - 1)], bends[axis, (step + 1) & (BEND_STEPS - 1)]
     return before + (along_m / BEND_STEP_M - step) * (after - before)
 
 
-@kernel
+@inlined
 def _mirrored(along_m: float, cells: int) -> int:
     """The cover's cell. Far off in the haze, beyond the stage, it is the stage's mirror image."""
     cell = int(abs(along_m) / COVER_CELL_M)
     return cell if cell < cells else min(cell % (2 * cells), 2 * cells - 1 - cell % (2 * cells))
 
 
-@kernel
+@inlined
 def _grains(grain: Array, u: float, v: float, pixel_m: float) -> tuple[float, float, float]:
     coarse = _grain(grain, 0.8 * u + 0.6 * v, 0.8 * v - 0.6 * u, _COARSE_M, pixel_m)
     middling = _grain(grain, u + 0.09 * coarse, v + 0.05 * coarse, _MIDDLING_M, pixel_m)
@@ -147,12 +149,12 @@ def _grains(grain: Array, u: float, v: float, pixel_m: float) -> tuple[float, fl
     return coarse, middling, fine
 
 
-@kernel
+@inlined
 def _grain(grain: Array, u: float, v: float, cell_m: float, pixel_m: float) -> float:
     return (_read(grain, 0, GRAIN_LEVELS, u / cell_m, v / cell_m, pixel_m / cell_m) - 128) / 32
 
 
-@kernel
+@inlined
 def _read(textures: Array, row: int, levels: int, x: float, y: float, spread: float) -> float:
     """A tiling texture's mean over `spread` of its pixels, roughly."""
     start, side = 0, 1 << levels

@@ -1,4 +1,4 @@
-"""The village as it really is, for tests to compare a map with. docs/village.md describes the files."""
+"""The village as it really is, for tests to compare a map with. docs/simulator.md describes the files."""
 
 import json
 from dataclasses import asdict, dataclass
