@@ -43,7 +43,7 @@ def as_text(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise Unreadable("is not UTF-8 text. Save it again as UTF-8") from error
+        raise Unreadable("is not UTF-8 text. If it is the right file, save it again as UTF-8") from error
 
 
 def as_json(text: str) -> Any:

@@ -61,6 +61,8 @@ class _Reader:
                 self.drawing.add_line(self._places(part), name)
             elif radius_m is not None:  # How web maps save a circle.
                 self.drawing.add([circle(self._places([part])[0], _number(radius_m))], name)
+            elif part:
+                self.drawing.points.append((name, self._places([part])[0]))
 
     def _places(self, positions: Any) -> list[Place]:
         limit_corners(len(_list(positions, "a list of corners")))

@@ -20,6 +20,8 @@ def parse_kml(*documents: bytes) -> Drawing:
     for root in map(as_xml, documents):
         if root.find(f"document[@id='{PLAN_ID}']") is not None:
             raise Unreadable("is a picture of a plan. Give the .plan file, or the area that it was made from")
+        if root.findtext(".//templatetype") == "waypoint":
+            raise Unreadable("is a DJI waypoint route, which is not read. Give the outline of the area")
         for placemark in root.iter("placemark"):
             _add(drawing, placemark)
         drawing.passed_over += [
@@ -63,6 +65,8 @@ def _add(drawing: Drawing, placemark: Element) -> None:
     for line in (lines := placemark.findall(".//linestring/coordinates")):
         drawing.add_line(_places(line, name), name)
     if len(drawing.regions) == before:
+        points = placemark.findall(".//point/coordinates")
+        drawing.points += [(name, place) for point in points for place in _places(point, name)]
         drawing.passed_over.append(called("a line" if lines else "a point", name))
 
 

@@ -25,6 +25,8 @@ class Drawing:
     regions: list[Region] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     """The features that enclose nothing, each as "a point 'Mast'"."""
+    points: list[tuple[str, Place]] = field(default_factory=list)
+    """Each after its name."""
     _corners: int = 0
 
     def add(self, rings: Sequence[Sequence[Place]], name: str) -> None:

@@ -8,6 +8,7 @@ from mission.formats.picture import format_kml
 from mission.formats.qgc import format_qgc, parse_qgc
 from mission.formats.waypoints import HEADER, format_waypoints, parse_waypoints
 from mission.formats.wpml import format_wpml
+from mission.items import Command
 from mission.plan import Plan
 from processing.errors import OverflightError
 from processing.files import whole_file
@@ -60,6 +61,10 @@ def shortcomings(plan: Plan, path: Path) -> Iterator[str]:
     suffix = format_of(path)
     if suffix in _ONE_SORTIE and plan.fence.keep_out:
         yield f"A {suffix} file holds no fence. The route avoids the no-fly zones, but a return on its own will not."
+    elif suffix in _ONE_SORTIE and plan.fence.keep_in and not plan.passes:
+        yield f"A {suffix} file holds no fence, so the plan's own is left out."
+    if suffix == ".kmz" and (unknown := {item.command for sortie in plan.sorties for item in sortie} - set(Command)):
+        yield f"A .kmz has no place for MAVLink command {', '.join(map(str, sorted(unknown)))}, which is left out."
     if suffix == ".kmz" and (plan.aircraft.dji_drone is None or not plan.camera or plan.camera.dji_payload is None):
         yield (
             "The .kmz is for DJI Pilot 2, but this aircraft or camera is not one that it is known to fly. "
