@@ -2,6 +2,7 @@
 
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from threading import get_ident
 
 import numpy as np
 import shapely
@@ -51,7 +52,8 @@ class Airspace:
     @staticmethod
     def of(plan: Plan) -> "Airspace":
         zones = plan.fence.keep_out + plan.far_zones
-        return _shared(plan.home, plan.terrain, zones, plan.fence.keep_in, plan.limits, plan.area)
+        # GEOS's prepared shapes are not safe to share between threads.
+        return _shared(get_ident(), plan.home, plan.terrain, zones, plan.fence.keep_in, plan.limits, plan.area)
 
     @cached_property
     def router(self) -> Router:
@@ -148,8 +150,9 @@ class Airspace:
         return float(np.nanmax(terrain.heights) - np.nanmin(terrain.heights)) if terrain else 0.0
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _shared(
+    _thread_id: int,
     home: Place,
     terrain: Terrain | None,
     zones: tuple[Region, ...],

@@ -23,6 +23,7 @@ from processing.errors import OverflightError
 
 _ROUNDING_M = 0.1
 _SUBCELL_BITS = 4
+_TREES_M = 30.0
 _NEAR_HOME_M = (5, 15, 50)
 """Circles in which to look for the mapped ground at home."""
 
@@ -32,7 +33,8 @@ class Findings:
     refusals: tuple[str, ...]
     warnings: tuple[str, ...]
     return_height_m: float
-    """Above home: the least at which the autopilot's straight return clears the ground from every point."""
+    """Above home. At it the autopilot's straight return clears the ground from every point, and tall trees too if
+    the plan flies so high."""
     zones_crossed: tuple[str, ...]
     """By such a return."""
     top_m: float
@@ -74,14 +76,20 @@ def check(plan: Plan) -> Findings:
     lowest_m, highest_m, void = _under_returns(space.ground, points)
     if void is not None and not refusals:
         refusals.append(str(space.ground.void(void, "the autopilot's straight way home")))
-    return_height_m = float(math.ceil(highest_m + plan.limits.clearance_m))
-    top_m = max(float(points[:, 2].max()), return_height_m)
+    flown_m = float(points[:, 2].max())
+    over_trees_m = math.floor(min(highest_m + _TREES_M, flown_m))
+    return_height_m = float(max(math.ceil(highest_m + plan.limits.clearance_m), over_trees_m))
+    top_m = max(flown_m, return_height_m)
     if top_m - lowest_m > plan.limits.ceiling_m + _ROUNDING_M and not refusals:
         warnings.append(
             f"The autopilot's own return does not follow the ground, and may pass up to {top_m - lowest_m:.0f} m "
             f"above it, over the ceiling of {plan.limits.ceiling_m:g} m."
         )
-    crossed = _crossed_by_returns(space, points)
+    fans = shapely.convex_hull(shapely.multipoints(_fans(space.ground.home, points)))
+    if space.keep_in is not None and not refusals and not shapely.covers(space.keep_in, fans).all():
+        warnings.append("The autopilot's own return is a straight line, and may leave the fence.")
+    tree = shapely.STRtree(fans)
+    crossed = tuple(dict.fromkeys(name for name, zone in space.zones if len(tree.query(zone, "dwithin", SIDEWAYS_M))))
     if crossed:
         warnings.append(f"The autopilot's own return is a straight line, and may cross {'; '.join(crossed)}.")
     if not plan.terrain:
@@ -248,10 +256,3 @@ def _under_returns(ground: Ground, points: Array) -> tuple[float, float, Array |
     lowest_m = np.nanmin(terrain.lowest[under], initial=ground.home_alt_m) - ground.home_alt_m
     highest_m = np.nanmax(ground.highest[under], initial=ground.home_alt_m) - ground.home_alt_m
     return float(lowest_m), float(highest_m), voids[len(voids) // 2] if len(voids) else None
-
-
-def _crossed_by_returns(space: Airspace, points: Array) -> tuple[str, ...]:
-    if not space.zones:
-        return ()
-    fans = shapely.STRtree(shapely.convex_hull(shapely.multipoints(_fans(space.ground.home, points))))
-    return tuple(dict.fromkeys(name for name, zone in space.zones if len(fans.query(zone, "dwithin", SIDEWAYS_M))))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from processing.errors import OverflightError
 
 MAX_SORTIES = 100
 _PHOTOS_BETWEEN_CUTS = 3
+_SAME_POINT_M = 0.05
 _WORTH_A_WHOLE_LINE = 0.06
 """The share of a battery that is given up for a sortie to end where a line does."""
 
@@ -88,7 +89,9 @@ class Course:
         speeds = [item for item in settings if self.ours and item.command == Command.CHANGE_SPEED]
         items += [replace(item, part_of=None) for item in settings if item not in speeds]
         items += [orders.speed(self.plan.aircraft.max_speed_m_s)] * self.ours
-        items += orders.waypoints(frame, way[1:-1]) + orders.waypoints(frame, way[-1:], part_of)
+        items += orders.waypoints(frame, way[1:-1])
+        if shutter or not (body and body[0].command == Command.WAYPOINT and self._ends_step(start)):
+            items += orders.waypoints(frame, way[-1:], part_of)
         if not (body and body[0].command == Command.CHANGE_SPEED):
             items += speeds
         items += shutter + body
@@ -96,18 +99,18 @@ class Course:
             return tuple(items)
         if end.share:
             items += orders.waypoints(frame, end.point[None], self.items[end.step].part_of)
-        setup = Setup()
-        for item in items:
-            setup = setup.after(item)
+        setup = reduce(Setup.after, items, Setup())
         items += [orders.trigger(0, items[-1].part_of)] * bool(setup.spacing_m)
         items += [Item(Command.STOP_PHOTOS)] * bool(setup.interval_s) + [Item(Command.LOOK_AHEAD)] * bool(setup.look_at)
         items += [orders.speed(self.plan.aircraft.max_speed_m_s)] * self.ours
         # A return from above home lands where the aircraft took off, even if that is not quite where we planned.
-        return (*items, *orders.waypoints(frame, self._way_home(end)[1:]), Item(Command.RETURN))
+        way = self._way_home(end)
+        way = way[1:][np.linalg.norm(np.diff(way, axis=0), axis=1) > _SAME_POINT_M]
+        return (*items, *orders.waypoints(frame, way), Item(Command.RETURN))
 
     def fits(self, sortie: Sortie, share: float) -> bool:
-        """Within the aircraft's memory, and within a share of what a battery gives above its reserve."""
-        if len(sortie) >= self.plan.aircraft.max_items:
+        """Within a share of the aircraft's memory, and of what a battery gives above its reserve."""
+        if len(sortie) >= share * self.plan.aircraft.max_items:
             return False
         return trace(self.plan, self.space.ground, sortie).seconds(self._motion).sum() <= share * self._usable_s
 
@@ -115,7 +118,7 @@ class Course:
         """The work between two cuts, as sorties that each fit."""
         sorties: list[Sortie] = []
         while len(sorties) < MAX_SORTIES:
-            for stop in self._stops(start, end, share * self._usable_s):
+            for stop in self._stops(start, end, share):
                 if self.fits(sortie := self.piece(start, stop), share):
                     break
             else:
@@ -131,6 +134,10 @@ class Course:
             start = self.backed_up(stop) if following == stop.leg else self.cut(following)
         raise OverflightError(f"It needs over {MAX_SORTIES} batteries. Fly higher, or split the area.")
 
+    def _ends_step(self, cut: Cut) -> bool:
+        """Whether a cut is at the very point that its first item flies to."""
+        return cut.leg > 1 and self.track.legs[cut.leg - 1].step == cut.step
+
     @property
     def _usable_s(self) -> float:
         return self.plan.aircraft.endurance_s * (1 - self.plan.limits.reserve)
@@ -143,13 +150,15 @@ class Course:
     def _time_s(self, cut: Cut) -> float:
         return float(self._clock_s[cut.leg] + cut.share * (self._clock_s[cut.leg + 1] - self._clock_s[cut.leg]))
 
-    def _stops(self, start: Cut, end: Cut, budget_s: float) -> Iterator[Cut]:
+    def _stops(self, start: Cut, end: Cut, share: float) -> Iterator[Cut]:
         """Where a sortie might end, best first."""
-        way = self._way_out(start)
+        way, budget_s = self._way_out(start), share * self._usable_s
         out_s = self._flying_s(np.vstack([np.append(self.space.ground.home, 0), way]))
         latest_s = self._time_s(start) + budget_s - out_s
-        cuts = self._cuts(start, end, latest_s, start.step + self.plan.aircraft.max_items - len(way))
+        cuts = self._cuts(start, end, latest_s, start.step + int(share * self.plan.aircraft.max_items) - len(way))
         for number, (stop, whole) in reversed(list(enumerate(cuts))):
+            if self._time_s(stop) + self._soonest_home_s(stop) > latest_s:
+                continue
             way = self._way_home(stop)
             home_s = self._flying_s(way) + RETURN_HOVER_S + self._motion.landing_s(way[-1, 2])
             if self._time_s(stop) + home_s > latest_s:
@@ -177,6 +186,12 @@ class Course:
         else:
             cuts.append((end, True))
         return [(cut, whole) for cut, whole in cuts if self._time_s(cut) <= latest_s]
+
+    def _soonest_home_s(self, cut: Cut) -> float:
+        """Straight, and with the wind behind: it rules most cuts out before a way is found for them."""
+        ground, speed_m_s = self.space.ground, self.plan.aircraft.max_speed_m_s + self.plan.wind.speed_m_s
+        landing_s = self._motion.landing_s(cut.point[2] - float(ground.top(cut.point)))
+        return math.dist(cut.point[:2], ground.home) / speed_m_s + RETURN_HOVER_S + landing_s
 
     def _flying_s(self, way: Array) -> float:
         return float(self._motion.seconds(way, self.plan.aircraft.max_speed_m_s).sum())

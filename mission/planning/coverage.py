@@ -25,7 +25,7 @@ _FINEST_M = 1.0
 _BESIDE_M = 1.0
 """A photo that stands less far to the side is on the same line."""
 _ROUNDING = 1.003
-_MAX_NEIGHBOURS = 64
+_FEW_NEIGHBOURS, _MAX_NEIGHBOURS = 6, 64
 
 
 def uncovered(plan: Plan) -> tuple[Region, ...]:
@@ -44,7 +44,10 @@ def uncovered(plan: Plan) -> tuple[Region, ...]:
             step_m = max(math.sqrt(part.area / _SAMPLES), math.sqrt(part.envelope.area / _SAMPLES / 50), _FINEST_M)
             xy = _samples(part, step_m)
             points = np.column_stack([xy, space.ground.top(xy)])
-            gaps.append(_patches(xy[~_overlapped(points, photos, design, plan.camera.half_view)], step_m))
+            # The nearest few photos settle most points, and only the rest are held against more.
+            for neighbours in (_FEW_NEIGHBOURS, _MAX_NEIGHBOURS):
+                points = points[~_overlapped(points, photos, neighbours, design, plan.camera.half_view)]
+            gaps.append(_patches(points[:, :2], step_m))
     return tuple(to_region(space.frame, gap) for gap in polygons(shapely.union_all(gaps) & area) if gap.area > 1)
 
 
@@ -74,9 +77,9 @@ def _samples(shape: Geometry, step_m: float) -> Array:
     return np.vstack([np.column_stack([x[inside], y[inside]]), shapely.get_coordinates(shape.segmentize(step_m))])
 
 
-def _overlapped(points: Array, photos: Array, design: PassDesign, half_view: tuple[float, float]) -> Array:
+def _overlapped(points: Array, photos: Array, most: int, design: PassDesign, half_view: tuple[float, float]) -> Array:
     done = np.zeros(len(points), bool)
-    if len(photos) < 2:
+    if len(photos) < 2 or not len(points):
         return done
     assert design.front_overlap and design.side_overlap and design.line_spacing_m
     across, along = np.multiply(half_view, _ROUNDING)
@@ -91,10 +94,11 @@ def _overlapped(points: Array, photos: Array, design: PassDesign, half_view: tup
         return (np.abs(ahead) <= along * depth_m) & (np.abs(aside) <= across * depth_m), depth_m
 
     wanted = 12 + math.ceil(4 * design.line_spacing_m / design.photo_spacing_m)
-    nearest = KDTree(photos[:, :2]).query(points[:, :2], min(wanted, _MAX_NEIGHBOURS, len(photos)))[1]
+    nearest = KDTree(photos[:, :2]).query(points[:, :2], min(wanted, most, len(photos)))[1]
     seen, depths_m = view(points[:, None], photos[nearest])
     for rank in range(nearest.shape[1]):
-        left = np.flatnonzero(~done & seen[:, rank])
+        if not len(left := np.flatnonzero(~done & seen[:, rank])):
+            continue
         first = photos[nearest[left, rank]]
         again, depth_m = view(points[left], photos[(nearest[left, rank] + 1) % len(photos)])
         depth_m = np.minimum(depth_m, depths_m[left, rank])

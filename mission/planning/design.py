@@ -20,6 +20,8 @@ _UNDER_CEILING_M = 2.0
 """For the error of a barometer."""
 _HIGH_M = 120.0
 _HIGH_OVERLAP = (0.75, 0.6)
+_BATTERY_FOR_CLIMBING = 0.35
+"""The most of a battery that the high pass spends on going up and coming down."""
 _BLUR_PX = 1.0
 _INTERVAL_USED = 0.9
 """A camera that is driven at its very limit drops photos."""
@@ -47,9 +49,12 @@ class Spacing:
 
     @property
     def overshoot_m(self) -> float:
-        """How far a line runs past the area, for its edge to be in as many of the line's photos as its middle."""
+        """How far a line runs past the area, for its edge to be in as many of the line's photos as its middle.
+
+        Under two thirds of overlap it is negative: the line may stop that far short.
+        """
         views = math.floor(1 / (1 - self.front) + 1e-6)
-        return max(0.0, (views - 1) * self.photo_m - self.depth_m * self.half_view[1])
+        return (views - 1) * self.photo_m - self.depth_m * self.half_view[1]
 
     @property
     def reach_m(self) -> tuple[float, float]:
@@ -78,8 +83,10 @@ def working_height_m(request: PlanRequest) -> float:
 
 
 def high_height_m(request: PlanRequest, working_m: float) -> float:
-    top_m = min(request.limits.ceiling_m, max(_HIGH_M, 2 * working_m))
-    return max(top_m - _UNDER_CEILING_M, working_m)
+    craft, limits = request.aircraft, request.limits
+    top_m = min(limits.ceiling_m, max(_HIGH_M, 2 * working_m)) - _UNDER_CEILING_M
+    climbing_s = _BATTERY_FOR_CLIMBING * craft.endurance_s * (1 - limits.reserve)
+    return max(min(top_m, math.floor(climbing_s / (1 / craft.climb_m_s + 1 / craft.descent_m_s))), working_m)
 
 
 def spacing_for(request: PlanRequest, name: Pass, height_m: float, space: Airspace, area: Geometry) -> Spacing:

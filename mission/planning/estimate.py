@@ -28,6 +28,11 @@ class Estimate:
     """The share of a full one."""
     storage_mb: float | None
 
+    @classmethod
+    def of(cls, plan: Plan, track: Track, seconds: float, photos: int) -> "Estimate":
+        storage_mb = photos * plan.camera.photo_mb if plan.camera else None
+        return cls(seconds, photos, float(track.lengths_m.sum()), seconds / plan.aircraft.endurance_s, storage_mb)
+
 
 @dataclass(frozen=True)
 class PhotoPlace:
@@ -55,9 +60,7 @@ def estimate(plan: Plan, sortie: Sortie) -> Estimate:
     ground = Airspace.of(plan).ground
     track = trace(plan, ground, sortie)
     seconds = track.seconds(Motion(plan.aircraft, plan.wind, ground.frame))
-    photos, total_s = len(shots(track, seconds)), float(seconds.sum())
-    storage_mb = photos * plan.camera.photo_mb if plan.camera else None
-    return Estimate(total_s, photos, float(track.lengths_m.sum()), total_s / plan.aircraft.endurance_s, storage_mb)
+    return Estimate.of(plan, track, float(seconds.sum()), len(shots(track, seconds)))
 
 
 def photo_places(plan: Plan, sortie: Sortie) -> tuple[PhotoPlace, ...]:

@@ -26,6 +26,8 @@ MAX_LINES = 1000
 """Both of one pass."""
 _BEARING_STEP_DEG = 15
 _EDGES_TRIED = 6
+_GAIN = 0.995
+"""Of the best time so far, for another bearing to win. In a tie the lines lie along the area's longest side."""
 _ORBIT_PHOTOS = 36
 _ORBIT_CORNERS = 24
 
@@ -138,7 +140,7 @@ class Passes:
                 "Fly higher, ask for less overlap, or split the area."
             )
 
-    def _bearings(self) -> list[float]:
+    def _bearings(self, period_deg: float) -> list[float]:
         """On the grid: along the longest sides, with and across the wind, and every few degrees between."""
         if self._request.bearing_deg is not None:
             return [(self._request.bearing_deg + self._north_deg) % 180]
@@ -147,19 +149,20 @@ class Passes:
         wind = self._request.wind
         windward = [wind.from_deg + self._north_deg + turn for turn in (0, 90)] if wind.speed_m_s else []
         found = np.array([*np.degrees(np.arctan2(*longest.T)), *windward, *range(0, 180, _BEARING_STEP_DEG)]) % 180
-        return found[np.sort(np.unique(found.round(1), return_index=True)[1])].tolist()
+        return found[np.sort(np.unique(np.rint(10 * found) % (10 * period_deg), return_index=True)[1])].tolist()
 
     def _quickest(
         self, design: PassDesign, lay_out: Callable[[float], list[Layout]], reversible: bool
     ) -> tuple[PassDesign, list[Array]]:
         best: tuple[float, PassDesign, list[Array]] | None = None
-        for bearing_deg in self._bearings():
+        # Lines that may not be reversed come as a grid, which is the same after a quarter turn.
+        for bearing_deg in self._bearings(180 if reversible else 90):
             layouts, tour = lay_out(bearing_deg), list[Array]()
             for layout in layouts:
                 if todo := layout.lines + layout.rims:
                     tours = nearest_first(todo, reversible, max(len(layout.lines) - 1, 0))
                     tour = min((tour + more for more in tours), key=lambda each: self._seconds(each, design.speed_m_s))
-            if tour and (seconds := self._seconds(tour, design.speed_m_s)) < (best[0] if best else math.inf):
+            if tour and (seconds := self._seconds(tour, design.speed_m_s)) < (_GAIN * best[0] if best else math.inf):
                 true_deg, line_m = round(bearing_deg - self._north_deg, 1) % 180, round(layouts[0].line_spacing_m, 2)
                 best = seconds, replace(design, bearing_deg=true_deg, line_spacing_m=line_m), tour
         if not best:

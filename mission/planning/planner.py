@@ -27,8 +27,8 @@ from processing.errors import OverflightError
 
 __all__ = ["OrbitTarget", "PlanRequest", "make_plan"]
 
-_BATTERY_PLANNED = 0.95
-"""Of what it gives above the reserve. The rest is for one that is not quite full, and a home that has moved."""
+_SHARE_PLANNED = 0.95
+"""Of a battery above its reserve, and of the items. The rest is for a battery not quite full, and a moved home."""
 _NEARLY_HIGH = 0.8
 _WORTH_HURRYING_M = 100.0
 _GAPS_NAMED = 3
@@ -77,10 +77,11 @@ def _plan(
     _require_clear_home(space)
     runs, notes = _runs(request, site, space, working_m)
     course = Course(plan, _joined(plan, space, runs))
-    sorties = course.split(course.cut(course.work[0]), course.after(course.work[-1]), _BATTERY_PLANNED)
+    sorties = course.split(course.cut(course.work[0]), course.after(course.work[-1]), _SHARE_PLANNED)
     tracks = [trace(plan, space.ground, sortie).points for sortie in sorties]
     for circle in site.circles:
-        _require_clear_of(circle, space, tracks)
+        if circle.target.height_m:
+            _require_clear_of(circle, space, tracks)
     return replace(
         plan,
         sorties=tuple(sorties),
@@ -104,7 +105,10 @@ def _runs(request: PlanRequest, site: Site, space: Airspace, working_m: float) -
     passes, notes = Passes(request, space, site.area, space.router.reachable(space.ground.home)), []
     high_m = high_height_m(request, working_m)
     if "high" in request.passes and "nadir" in request.passes and working_m > _NEARLY_HIGH * high_m:
-        notes.append(f"The high pass is left out, as the nadir pass at {working_m:.0f} m is about as high.")
+        notes.append(
+            f"The high pass is left out: the nadir pass at {working_m:.0f} m is about as high as the ceiling and "
+            "the battery allow."
+        )
     elif "high" in request.passes:
         passes.add_downward("high", high_m)
     if "nadir" in request.passes:

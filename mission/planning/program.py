@@ -24,6 +24,7 @@ _AIMS = LOOKS | {Command.LOOK_AHEAD, Command.MOUNT, Command.GIMBAL}
 _OUTPUTS = {181, 183}
 """A relay or a servo, by its number."""
 _VIDEO = {2500, 2501}
+_LASTING = SETTINGS | _VIDEO | _SHUTTER
 _HARMLESS = _OUTPUTS | _VIDEO | {112, 114, 182, 184, 189}
 """Conditions on later items, relays and servos, the mark of a landing, and video: none moves the aircraft."""
 _KNOWN = MOVES | SETTINGS | _SHUTTER | _HARMLESS | {Command.DELAY, Command.JUMP}
@@ -49,6 +50,8 @@ class Setup:
         return bool(self.spacing_m or self.interval_s)
 
     def after(self, item: Item) -> "Setup":
+        if item.command in MOVES:
+            return self
         first, second, third, _ = (value or 0.0 for value in item.params)
         match item.command:
             case Command.CHANGE_SPEED if first in (0, 1) and second > 0:
@@ -81,11 +84,13 @@ def in_force(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
     """The items that bring back the state that these leave: first the settings, then those that start the camera."""
     latest: dict[object, Item] = {}
     for item in items:
+        if item.command in MOVES:
+            continue
         if item.command in _AIMS:
             key: object = "aim"
         elif item.command in _OUTPUTS:
             key = item.command, item.params[0]
-        elif item.command in SETTINGS | _VIDEO | _SHUTTER and not is_still(item):
+        elif item.command in _LASTING and not is_still(item):
             key = item.command, item.command == Command.CHANGE_SPEED and (item.params[0] or 0) > 1 and item.params[0]
         else:
             continue

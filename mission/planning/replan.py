@@ -18,8 +18,8 @@ from mission.planning.track import HOME_FRAMES, trace
 from processing.arrays import Array
 from processing.errors import OverflightError
 
-_BATTERY_USED = 0.98
-"""A sortie of ours that grows past this share of what a battery gives is split."""
+_SHARE_USED = 0.98
+"""A sortie of ours that grows past this share of a battery or of the items is split."""
 _AT_HOME_M = 10.0
 _EDITED_M = 3.0
 _INSIDE_FENCE_M = 15.0
@@ -100,8 +100,8 @@ def _way_home(plan: Plan, space: Airspace, place: Place, height_m: float) -> Arr
 
 def _sorties(course: Course, start: Cut, end: Cut | None) -> list[Sortie]:
     sortie = course.piece(start, end)
-    if course.ours and end and not course.fits(sortie, _BATTERY_USED):
-        return course.split(start, end, _BATTERY_USED)
+    if course.ours and end and not course.fits(sortie, _SHARE_USED):
+        return course.split(start, end, _SHARE_USED)
     return [sortie]
 
 

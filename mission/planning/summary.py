@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mission.items import Pass
 from mission.plan import PassDesign, Plan
 from mission.planning.airspace import Airspace
-from mission.planning.estimate import Estimate, estimate, shots
+from mission.planning.estimate import Estimate, shots
 from mission.planning.motion import Motion
 from mission.planning.shapes import united
 from mission.planning.track import trace
@@ -37,12 +37,14 @@ class Summary:
 
 def summary(plan: Plan) -> Summary:
     space = Airspace.of(plan)
-    motion, sorties = Motion(plan.aircraft, plan.wind, space.frame), [estimate(plan, each) for each in plan.sorties]
+    motion, sorties = Motion(plan.aircraft, plan.wind, space.frame), list[Estimate]()
     photos, seconds = Counter[Pass | None](), dict.fromkeys([None, *(each.name for each in plan.passes)], 0.0)
     for sortie in plan.sorties:
         track = trace(plan, space.ground, sortie)
         times, names = track.seconds(motion), [sortie[track.number(leg) - 1].part_of for leg in range(len(track.legs))]
-        photos.update(names[shot.leg] for shot in shots(track, times))
+        taken = shots(track, times)
+        sorties.append(Estimate.of(plan, track, float(times.sum()), len(taken)))
+        photos.update(names[shot.leg] for shot in taken)
         # The waypoint that starts a sortie's first line belongs to its pass, but the leg there is the way out.
         first = next((number for number, leg in enumerate(track.legs) if leg.setup.shooting), 0)
         for name, leg_s in zip(names[first:], times[first:], strict=True):

@@ -21,6 +21,7 @@ from processing.errors import OverflightError
 Kind = Literal["takeoff", "fly", "curve", "return", "land"]
 # Each frame has a twin for whole-number coordinates.
 SEA_FRAMES, HOME_FRAMES, TERRAIN_FRAMES = (Frame.ABOVE_SEA, 5), (Frame.ABOVE_HOME, 6), (Frame.ABOVE_TERRAIN, 11)
+_PLACED = MOVES - {Command.RETURN}
 _MAX_HEIGHT_M = 20_000
 _MAX_LENGTH_M = 1_000_000
 _CIRCLE_RATE = math.radians(20)
@@ -110,29 +111,29 @@ def _spots(plan: Plan, ground: Ground, steps: list[tuple[int, Item]]) -> dict[in
     placed = {
         step: (index + 1, item)
         for step, (index, item) in enumerate(steps)
-        if item.command in MOVES - {Command.RETURN} or (item.command in LOOKS and (item.lat or item.lon))
+        if item.command in _PLACED or (item.command in LOOKS and (item.lat or item.lon))
     }
     places = [(item.lat, item.lon) if item.lat or item.lon else plan.home for _, item in placed.values()]
     require_on_earth(places, "One of its waypoints")
     spots = {}
     for (step, (number, item)), far_m, xy in zip(
-        placed.items(), distances_m(plan.home, places), to_xy(ground.frame, places), strict=True
+        placed.items(), distances_m(plan.home, places), to_xy(ground.frame, places).tolist(), strict=True
     ):
         if far_m > MAX_RANGE_M:
             raise OverflightError(f"Item {number} is {far_m / 1000:.0f} km from home. Check its place, and home's.")
         z = 0.0 if item.command == Command.LAND else _height_m(plan, ground, number, item, xy)
-        spots[step] = np.array([*xy, z] if item.lat or item.lon else [np.nan, np.nan, z])
+        spots[step] = np.array([*xy, z] if item.lat or item.lon else [math.nan, math.nan, z])
     return spots
 
 
-def _height_m(plan: Plan, ground: Ground, number: int, item: Item, xy: Array) -> float:
+def _height_m(plan: Plan, ground: Ground, number: int, item: Item, xy: list[float]) -> float:
     if not abs(item.height_m) < _MAX_HEIGHT_M:
         raise OverflightError(f"Item {number} has a height of {item.height_m:g} m. Mend it.")
     if item.frame in HOME_FRAMES:
         return item.height_m
     if item.frame in TERRAIN_FRAMES:
-        if np.isnan(below := float(ground.at(xy))):
-            raise ground.void(xy, f"item {number}")
+        if np.isnan(below := float(ground.at(np.array(xy)))):
+            raise ground.void(np.array(xy), f"item {number}")
         return item.height_m + below
     if item.frame not in SEA_FRAMES:
         raise OverflightError(
