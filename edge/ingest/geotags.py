@@ -17,6 +17,10 @@ from processing.errors import OverflightError
 from processing.geo.frame import WGS84
 from processing.photos.tags import Tags
 
+PART_OF_A_FLIGHT = (
+    "The photos are of only part of the logged flight, and were taken to be its first or its last. "
+    "If they are from its middle the map is out of place: map all of the flight's photos together, with --log."
+)
 _LISTED = 5
 _GPS_SIGMA_M = 2.0
 _PHOTOS_A_RESET = 10
@@ -63,6 +67,7 @@ def geotag(card: _Card, logs: Sequence[Path], named: bool, placed: Callable[[str
         clocks = _clocks(card, files)
         pairing = pair_by_gaps([np.array([card[same[0]].taken_s for same in clock]) for clock in clocks], beats)
         ambiguous |= pairing.ambiguous
+        found.warnings += [PART_OF_A_FLIGHT] * (pairing.assumed and PART_OF_A_FLIGHT not in found.warnings)
         for (clock, index), timing in pairing.timings.items():
             if position := _position(recordings[timing.log], timing):
                 same = clocks[clock][index]

@@ -54,6 +54,8 @@ class Pairing:
     """By the number of a camera's clock, and the photo's place among that clock's times."""
     ambiguous: bool
     """More photos fit the logs, but in several ways."""
+    assumed: bool
+    """Some are only part of a flight, and are put at its start or end although they would fit its middle too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +102,7 @@ def pair_by_gaps(clocks: Sequence[Array], logs: Sequence[Beats]) -> Pairing:
     triggers = [piece for owner, log in enumerate(logs) for piece in _pieces(owner, log.times_s)]
     timings: dict[tuple[int, int], Timing] = {}
     told: dict[tuple[_Piece, _Piece], list[_Story]] = {}
+    assumed = False
     while True:
         told = {
             pair: told[pair] if pair in told else _stories(*pair, logs[pair[1].owner], reach_s)
@@ -108,12 +111,15 @@ def pair_by_gaps(clocks: Sequence[Array], logs: Sequence[Beats]) -> Pairing:
         stories = [story for each in told.values() for story in each]
         most = max((story.paired for story in stories if _credible(story, reach_s)), default=0)
         if not most:
-            return Pairing(timings, False)
+            return Pairing(timings, False, assumed)
         stories = [story for story in stories if story.paired >= _CONTENDER * most]
         best = min((each for each in stories if _credible(each, reach_s)), key=lambda it: (it.mishaps, -it.paired))
         rivals = [story for story in stories if story.mishaps < best.mishaps + _LEAD]
         if (agreed := _agreed(best, rivals, reach_s)) is None:
-            return Pairing(timings, True)
+            return Pairing(timings, True, assumed)
+        if best.mishaps >= _LEAD:
+            runners_up = [story for story in stories if story.mishaps <= best.mishaps + _LEAD]
+            assumed |= _agreed(best, runners_up, reach_s) is None
         sure, times_s = agreed >= 0, best.triggers.times_s
         best = replace(best, offset_s=best.offset_s + np.mean(times_s[agreed[sure]] - best.moments_s[sure]))
         # From the aircraft's taking off for the first of them to its landing after the last.
@@ -218,11 +224,12 @@ def _score(
         moments_s = elapsed_s + offset_s
         pairs = _pair(moments_s, times_s, reach_s)
         strays, ends = _unpaired(moments_s[pairs < 0], times_s, lost, heard_s, near_s)
-        if len(pairs := pairs[pairs >= 0]):
-            first, last = pairs[0], pairs[-1]
+        used = pairs[pairs >= 0]
+        if len(used):
+            first, last = used[0], used[-1]
             ends += min(first - np.searchsorted(times_s, times_s[first] - near_s), 2)
             ends += min(np.searchsorted(times_s, times_s[last] + near_s) - last - 1, 2)
-        scores[row] = len(pairs), strays, strays + ends
+        scores[row] = len(used), strays, strays + ends
     return scores
 
 

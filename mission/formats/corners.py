@@ -15,6 +15,8 @@ from processing.geo.frame import WGS84
 _MAX_LINES = 5 * MAX_CORNERS
 _STRAY_M = 200_000
 _HOLE = re.compile(r"\W*holes?\b", re.IGNORECASE)
+_NO_VALUE = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)|(\b(n/a|nan|null)\b\W*){2}", re.IGNORECASE)
+"""What spreadsheets and scripts write for a lost corner, which must not pass for a comment or a title."""
 _NAMES = ("area", "zone", "polygon", "outline", "name")
 _PADDING = ' \t\xa0,;|"'
 
@@ -119,12 +121,12 @@ def _blocks(text: str) -> list[_Block]:
         if len(line) > MAX_LETTERS or "\0" in line:
             raise Unreadable(f"is not a list of corners, to judge by line {number}. Save it as UTF-8, a place a line")
         bare = re.sub(r"(^|\s)#(?!\d).*", "", line.strip(_PADDING))
-        if not bare:
-            after_gap = True
-        elif looks_like_place(bare):
+        if _NO_VALUE.search(line) or looks_like_place(bare):
             limit_corners(count := count + 1)
             blocks[-1].corners.append(header.corner(re.sub(r"\s#\s.*", "", line), number, after_gap))
             after_gap = False
+        elif not bare:
+            after_gap = True
         elif found := _Header.of(line):
             # A title names the page. Under a header that has been seen before, words name an outline.
             blocks += [] if count else [_Block()]

@@ -20,11 +20,13 @@ _BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _SIDES = {word: side[0] for side in ("north", "south", "east", "west") for word in (side, side[0])}
 _SIDES |= dict.fromkeys(LATITUDE, "y") | dict.fromkeys(LONGITUDE, "x")
 """A hemisphere's letter; or x and y, which name an axis and leave the sign to the number."""
+_FULL_WIDTH = 0xFEE0
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2212\u2013\u2014", "-")
     | dict.fromkeys("\u00ba\u02da*", "°")
     | dict.fromkeys("\u2032\u2033\u2018\u2019\u201c\u201d\u00b4`'\"\xa0\u202f()[]=", " ")
     | dict.fromkeys("\t|/", ";")
+    | {chr(ord(letter) + _FULL_WIDTH): letter for letter in "0123456789.,;+-"}
 )
 _TOKEN = re.compile(
     r"(?P<number>[-+]?(?:\d+(?:\.\d+(?:e[-+]\d+)?)?|\.\d+))(?P<mark> *°|:(?=\d)|\.(?= ))?"
@@ -61,6 +63,8 @@ def parse_place(text: str, where: str = "", longitude_first: bool = False) -> Pl
     try:
         if len(text) > MAX_LETTERS:
             raise _Unclear(f"is longer than the limit of {MAX_LETTERS} letters. Give one place to a line")
+        if re.search(r"\( *\d+[.,]\d{3,} *\)", text):
+            raise _Unclear("has a number in brackets, as spreadsheets show one below zero. Write it with its sign")
         plain = " ".join(text.translate(_PLAIN).upper().split())
         if (grid := _GRID.search(plain)) and plain.count("DEG") < 2:
             return _from_grid(grid)
@@ -92,6 +96,8 @@ def _from_grid(grid: re.Match[str]) -> Place:
 
 def _with_points(text: str) -> str:
     """A comma splits numbers only where nothing else does, for otherwise it is a decimal comma."""
+    if ";" in text:
+        text = re.sub(r"(?<![\d.,])(\d+),(\d+)(?![\d.,])", r"\1.\2", text)
     runs = re.findall(r"\d[\d,]*\d|\d", text)
     if re.search(r"\d\.\d", text) or len(runs) < 2 or any(run.count(",") > 1 for run in runs):
         return text

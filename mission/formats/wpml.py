@@ -15,7 +15,7 @@ import numpy as np
 
 from mission.formats.documents import kml_file
 from mission.plan import Plan, Sortie
-from mission.planning.airspace import Airspace
+from mission.planning.airspace import SAFE_HEIGHT_M, Airspace
 from mission.planning.checks import check
 from mission.planning.program import Setup
 from mission.planning.track import Track, trace
@@ -28,7 +28,6 @@ _NAMESPACE = "http://www.dji.com/wpmz/1.0.2"
 _MAX_WAYPOINTS = 65_536
 _MAX_SPEED_M_S = 15.0
 _TAKE_OFF_M = (1.2, 1500.0)
-_LEAST_RETURN_M = 20.0
 _SAME_POINT_M = 0.5
 _GENTLE_DEG = 35.0
 """It stops for a sharper turn, so that it keeps to the legs that were checked."""
@@ -100,7 +99,7 @@ def _config(plan: Plan, first: _Waypoint, returns: bool) -> _Element:
         executeRCLostAction="goBack",
         takeOffSecurityHeight=float(np.clip(first.point[2], *_TAKE_OFF_M)),
         globalTransitionalSpeed=first.speed_m_s,
-        globalRTHHeight=max(check(plan).return_height_m, _LEAST_RETURN_M),
+        globalRTHHeight=max(check(plan).return_height_m, min(SAFE_HEIGHT_M, plan.limits.ceiling_m)),
         droneInfo=None if aircraft.dji_drone is None else drone,
         payloadInfo=None if payload is None else _wpml(payloadEnumValue=payload, payloadPositionIndex=0),
     )
