@@ -61,7 +61,7 @@ class StructureScan(_Part):
         around = shapely.Polygon(walls).buffer(self.camera_calc.distance_to_surface, join_style="mitre", mitre_limit=20)
         corners = shapely.get_coordinates(shapely.orient_polygons(around, exterior_cw=True).exterior)[:-1]
         first = int(((corners - walls[0]) ** 2).sum(axis=1).argmin())
-        return [(lat, lon) for lon, lat in frame.lon_lat([*corners[first:], *corners[: first + 1]]).tolist()]
+        return [(lat, lon) for lon, lat in frame.lon_lat([*corners[first:], *corners[: first + 1]]).round(7).tolist()]
 
 
 def _waypoint(place: Place, height_m: float) -> Item:
