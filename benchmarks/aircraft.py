@@ -138,6 +138,9 @@ def against_logs(folder: Path, _work: Path) -> dict:
             figures[f"{title}, median and top speed, m/s"] = [
                 np.percentile(flight.track[flight.track[:, 4] > 1, 4], (50, 100)).round(1).tolist() for flight in pair
             ]
+            figures[f"{title}, farthest from home, m"] = [
+                round(float(np.hypot(*flight.track[:, 1:3].T).max()), 1) for flight in pair
+            ]
             apart_m = np.linalg.norm(real.photos[:, None] - ours.photos, axis=2).min(axis=1)
             figures[f"{title}, from each recorded photo to our nearest, median, m"] = float(np.median(apart_m))
             figures[f"{title}, same items reached, same texts"] = [

@@ -13,7 +13,7 @@ from edge.site.folder import Site
 from edge.site.store import Store
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
-from processing.poses.neighbours import on_site
+from processing.poses.neighbours import closest_pass, on_site
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.blocks import BlockJob, Pair, make_blocks
 from processing.surface.exposure import Exposure, level_all, level_one
@@ -147,7 +147,7 @@ class Drawing:
 
     def _choose_pixel_size(self) -> None:
         sizes_m = []
-        for shot in list(self.shots.values())[:: len(self.shots) // 50 + 1]:
+        for shot in closest_pass(list(self.shots.values())[:: len(self.shots) // 100 + 1]):
             tags = self._store.photos[shot.id].tags
             drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
             sizes_m.append(shot.depth / shot.camera.focal_px * shot.camera.size.max() / drawn_px)

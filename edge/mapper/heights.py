@@ -39,9 +39,11 @@ def mapped_heights(site: Site) -> Terrain | None:
 def photos_dealt_with(site: Site) -> int:
     """How many of the files that ever came to the site are on the map, skipped, or given up on for now.
 
-    The mapper gives up on a photo that does not fit once no other has come for some seconds.
+    The mapper gives up on a photo that does not fit once no other has come for some seconds. The last one counts only
+    when the whole map follows the newest poses, for blocks drawn from the first few photos can be metres out in height.
     """
     if not site.database.exists():
         return 0
     with closing(SiteView(site)) as view:
-        return view.dealt_with()
+        redrawing = bool((view.progress() or {}).get("undrawn"))
+        return max(0, view.dealt_with() - redrawing)

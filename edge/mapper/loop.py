@@ -72,6 +72,7 @@ class Loop:
             skipped=refused + (len(photos) - len(self._drawing.shots) if self._concluded else unusable),
             backlog=self._posing.backlog,
             message=str(self.refusal) if self.refusal and photos else None,
+            undrawn=self._drawing.pending,
         )
 
     def turn(self) -> None:

@@ -17,3 +17,5 @@ class Progress:
     skipped: int = 0
     backlog: int = 0
     message: str | None = None
+    undrawn: int = 0
+    """Blocks and stereo pairs that have yet to catch up with the poses."""

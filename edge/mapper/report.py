@@ -14,6 +14,7 @@ from processing.errors import OverflightError
 from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
 from processing.poses.checkpoints import locate_marks
+from processing.poses.neighbours import closest_pass
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.poses.trust import Doubt, find_doubts, main_piece, verdict
 from processing.surface.grid import PX_PER_CELL
@@ -36,6 +37,7 @@ def build_report(
     frame, shots = store.frame, list(mapped.values())
     assert frame
     shrunk = {shot: store.photos[shot.id].tags.width / shot.camera.width for shot in shots}
+    closest = closest_pass(shots)
     checkpoints, of_marks = _checkpoints(frame, store, mapped, store.marks())
     doubts = [*find_doubts(reconstruction, shots, measured_share), *of_marks]
     level, summary = verdict(reconstruction, doubts)
@@ -51,7 +53,7 @@ def build_report(
             float(np.average([shot.error_px * shrunk[shot] for shot in shots], weights=[shot.ties for shot in shots])),
             3,
         ),
-        "gsd_m": round(float(np.median([shot.depth / shot.camera.focal_px / shrunk[shot] for shot in shots])), 5),
+        "gsd_m": round(float(np.median([shot.depth / shot.camera.focal_px / shrunk[shot] for shot in closest])), 5),
         "ortho_m": store.survey["pixel_m"],
         "dsm_m": round(store.survey["pixel_m"] * PX_PER_CELL, 9),
         "measured_share": round(measured_share, 3),

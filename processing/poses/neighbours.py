@@ -1,6 +1,7 @@
 """Which photos are worth matching: those whose footprints overlap, by their poses or else by their tags."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -15,6 +16,9 @@ _MAX_REACH = 3.0
 _LARGEST_GAP_HEIGHTS = 10
 _IN_SEQUENCE = 2
 _RECENT = 6
+_DOWNWARD_COSINE = 0.85
+_STRAY_SHARE = 0.05
+_LEAST_PASS_SHARE, _PASS_SPREAD = 0.2, 1.5
 
 
 def footprint(camera: Camera, pose: Pose, height_m: float, rays: Array | None = None) -> Array:
@@ -38,6 +42,14 @@ def on_site(reconstruction: Reconstruction) -> list[Shot]:
         gaps_m = [np.linalg.norm(each[:, None] - centres[0], axis=2).min() for each in centres[1:]]
         pieces[1:] = [piece for piece, gap_m in zip(pieces[1:], gaps_m, strict=True) if gap_m < reach_m]
     return [shot for shot in reconstruction.solved if shot.piece in pieces]
+
+
+def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
+    """The photos that set a map's detail: the lowest sizeable group that looks down, however many others there are."""
+    downward = [shot for shot in shots if -shot.pose.rotation[2, 2] > _DOWNWARD_COSINE]
+    usable = downward if len(downward) > _STRAY_SHARE * len(shots) else shots
+    depths = np.array([shot.depth for shot in usable])
+    return list(compress(usable, depths <= _PASS_SPREAD * np.quantile(depths, _LEAST_PASS_SHARE, method="lower")))
 
 
 def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:
