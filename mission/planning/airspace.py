@@ -9,7 +9,7 @@ import shapely
 from shapely import Geometry, Polygon
 
 from mission.plan import Limits, Place, Plan, Region, Ring
-from mission.planning.ground import Ground
+from mission.planning.ground import Ground, ground_at
 from mission.planning.routing import Router
 from mission.planning.shapes import along, sampled, spell, to_polygon, united
 from mission.planning.terrain import Terrain
@@ -160,7 +160,7 @@ def _shared(
     limits: Limits,
     area: tuple[Region, ...],
 ) -> Airspace:
-    return Airspace(Ground(home, terrain), zones, keep_in, limits, area)
+    return Airspace(ground_at(home, terrain), zones, keep_in, limits, area)
 
 
 def _thread(points: Array, heights: dict[int, float], low: Array, high: Array, leeway_m: float) -> Array:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import shapely
 from shapely import Geometry
 
 from mission.items import Pass
@@ -103,8 +102,8 @@ def spacing_for(request: PlanRequest, name: Pass, height_m: float, space: Airspa
     spacing, ground = Spacing(height_m, view, front, side), space.ground
     if not ground.terrain:
         return spacing
-    centres, leeway_m = ground.terrain.centres().reshape(-1, 2), space.leeway_m(height_m)
-    flown = centres[shapely.contains_xy(area.buffer(max(spacing.reach_m) + ground.step_m), *centres.T)]
+    leeway_m = space.leeway_m(height_m)
+    flown = ground.terrain.centres()[ground.terrain.within(area.buffer(max(spacing.reach_m) + ground.step_m))]
     below, roof = ground.at(flown), ground.extremes_within_a_step(flown)[0] + space.limits.ceiling_m
     # The first round shrinks the reach, and the second may only lower the depth, so that its reach still holds.
     for most_m in (height_m, None):
@@ -121,7 +120,7 @@ def tops_in_reach(space: Airspace, area: Geometry, spacing: Spacing) -> Array:
     """For each cell of the terrain, the highest of the area's ground that a photo from there answers for."""
     terrain = space.ground.terrain
     assert terrain
-    wanted = shapely.contains_xy(area.buffer(terrain.cell_m), *np.moveaxis(terrain.centres(), -1, 0))
+    wanted = terrain.within(area.buffer(terrain.cell_m))
     heights = np.where(wanted & np.isfinite(terrain.heights), terrain.heights, -np.inf).astype(np.float32)
     radius = math.hypot(*spacing.reach_m) / terrain.cell_m + 1.5
     offsets = np.arange(-int(radius), int(radius) + 1)

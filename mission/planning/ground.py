@@ -1,6 +1,6 @@
 """A plan's own coordinates: x and y in a site frame, and z in metres above home."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import ndimage
@@ -22,7 +22,7 @@ class Ground:
 
     def __init__(self, home: Place, terrain: Terrain | None) -> None:
         require_on_earth([home], "Home")
-        self.terrain = terrain
+        self.home_place, self.terrain = home, terrain
         self.frame = terrain.frame if terrain else SiteFrame.around(*home)
         self.home = self.frame.xy(*home)
         self.step_m = terrain.cell_m if terrain else _LEVEL_STEP_M
@@ -70,3 +70,7 @@ class Ground:
         assert self.terrain
         lowest = ndimage.minimum_filter(np.where(np.isnan(self.terrain.lowest), np.inf, self.terrain.lowest), 3)
         return lowest, self.terrain.highest(SIDEWAYS_M + self.step_m)
+
+
+ground_at = lru_cache(maxsize=8)(Ground)
+"""Plans that differ only in their fence or their sorties share one, and with it their traced tracks."""

@@ -1,7 +1,6 @@
 """The four passes, each as runs: stretches of flight with the camera on."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,6 +25,8 @@ MAX_LINES = 1000
 """Both of one pass."""
 _BEARING_STEP_DEG = 15
 _EDGES_TRIED = 6
+_MANY_LINES, _FINALISTS = 40, 5
+"""With so many lines the zones hardly sway the choice of bearing, and only a few bearings are laid out in full."""
 _GAIN = 0.995
 """Of the best time so far, for another bearing to win. In a tie the lines lie along the area's longest side."""
 _ORBIT_PHOTOS = 36
@@ -76,6 +77,7 @@ class Passes:
         self._zones = shapely.union_all([shape for _, shape in space.zones])
         self._motion = Motion(request.aircraft, request.wind, space.frame)
         self._north_deg = space.frame.true_north_deg()
+        self._across_m = 2 * shapely.minimum_bounding_radius(area)
         self.runs: list[Run] = []
 
     def add_downward(self, name: Pass, height_m: float) -> None:
@@ -84,7 +86,9 @@ class Passes:
         design = designed(self._request, name, height_m, height_m, spacing.photo_m)
         design = replace(design, front_overlap=spacing.front, side_overlap=spacing.side)
         stripes = Stripes(self._area, self._zones, self._free, spacing)
-        design, tour = self._quickest(design, lambda bearing_deg: [stripes.downward(bearing_deg)], reversible=True)
+        many = self._across_m > _MANY_LINES * spacing.line_m
+        bearings = self._finalists(stripes, design.speed_m_s) if many else self._bearings(180)
+        design, tour = self._quickest(design, {each: [stripes.downward(each)] for each in bearings}, reversible=True)
         tour = polished(tour, self._here, space.ground.home, space.router.blocked)
         tops = tops_in_reach(space, self._area, spacing) + spacing.depth_m if space.ground.terrain else None
         self.runs += [Run(design, space.follow(path, height_m, tops)) for path in tour]
@@ -97,9 +101,8 @@ class Passes:
         design = replace(design, front_overlap=spacing.front, side_overlap=spacing.side)
         stripes = Stripes(self._area, self._zones, self._free, spacing)
         ahead_m = height_m / math.tan(math.radians(OBLIQUE_DEG))
-        design, tour = self._quickest(
-            design, lambda bearing_deg: [stripes.forward(bearing_deg + turn, ahead_m) for turn in (0, 90)], False
-        )
+        grids = {each: [stripes.forward(each + turn, ahead_m) for turn in (0, 90)] for each in self._bearings(90)}
+        design, tour = self._quickest(design, grids, reversible=False)
         self.runs += [Run(design, self._space.follow(path, height_m), -OBLIQUE_DEG) for path in tour]
 
     def add_orbit(self, circle: Circle) -> float:
@@ -130,11 +133,7 @@ class Passes:
         return self.runs[-1].points[-1, :2] if self.runs else self._space.ground.home
 
     def _require_modest(self, name: Pass, photo_m: float, line_m: float) -> None:
-        photos, across_m = (
-            self._area.area / max(photo_m * line_m, 1e-9),
-            2 * shapely.minimum_bounding_radius(self._area),
-        )
-        if photos > MAX_PHOTOS or across_m > MAX_LINES * line_m:
+        if self._area.area > MAX_PHOTOS * photo_m * line_m or self._across_m > MAX_LINES * line_m:
             raise OverflightError(
                 f"The {name} pass would take over {MAX_PHOTOS:,} photos or {MAX_LINES:,} lines. "
                 "Fly higher, ask for less overlap, or split the area."
@@ -151,13 +150,22 @@ class Passes:
         found = np.array([*np.degrees(np.arctan2(*longest.T)), *windward, *range(0, 180, _BEARING_STEP_DEG)]) % 180
         return found[np.sort(np.unique(np.rint(10 * found) % (10 * period_deg), return_index=True)[1])].tolist()
 
+    def _finalists(self, stripes: Stripes, speed_m_s: float) -> list[float]:
+        """The bearings that would be quickest without the zones, in the order in which they win a tie."""
+
+        def seconds(bearing_deg: float) -> float:
+            lines = stripes.sketch(bearing_deg)
+            return min(self._seconds(tour, speed_m_s) for tour in nearest_first(lines, True, 0))
+
+        bearings = self._bearings(180)
+        return sorted(sorted(bearings, key=seconds)[:_FINALISTS], key=bearings.index)
+
     def _quickest(
-        self, design: PassDesign, lay_out: Callable[[float], list[Layout]], reversible: bool
+        self, design: PassDesign, choices: dict[float, list[Layout]], reversible: bool
     ) -> tuple[PassDesign, list[Array]]:
         best: tuple[float, PassDesign, list[Array]] | None = None
-        # Lines that may not be reversed come as a grid, which is the same after a quarter turn.
-        for bearing_deg in self._bearings(180 if reversible else 90):
-            layouts, tour = lay_out(bearing_deg), list[Array]()
+        for bearing_deg, layouts in choices.items():
+            tour = list[Array]()
             for layout in layouts:
                 if todo := layout.lines + layout.rims:
                     tours = nearest_first(todo, reversible, max(len(layout.lines) - 1, 0))

@@ -10,7 +10,7 @@ from mission.plan import Fence, Place, Plan, Sortie
 from mission.planning import fence, orders
 from mission.planning.airspace import Airspace
 from mission.planning.course import Course, Cut
-from mission.planning.ground import Ground
+from mission.planning.ground import SIDEWAYS_M, Ground
 from mission.planning.motion import Motion
 from mission.planning.program import LOOKS, MOVES
 from mission.planning.shapes import to_xy
@@ -94,8 +94,10 @@ def seconds_home(plan: Plan, place: Place, height_m: float) -> float:
 
 
 def _way_home(plan: Plan, space: Airspace, place: Place, height_m: float) -> Array:
-    lowest_m = min((design.height_m for design in plan.passes), default=0.0)
-    return space.way_home(np.append(space.frame.xy(*place), height_m), lowest_m)
+    here = np.append(space.frame.xy(*place), height_m)
+    if np.hypot(*(here[:2] - space.ground.home)) < SIDEWAYS_M:
+        return np.array([here, (*space.ground.home, height_m)])
+    return space.way_home(here, min((design.height_m for design in plan.passes), default=0.0))
 
 
 def _sorties(course: Course, start: Cut, end: Cut | None) -> list[Sortie]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,19 +38,21 @@ class Stripes:
         self._wanted = area.difference(zones)
         self._pockets = _pockets(area, float(np.clip(spacing.line_m / 2, *_POCKET_RADIUS_M)))
         self._allowed = free.difference(self._pockets)
+        self._needed = cache(self._spans)
+
+    def sketch(self, bearing_deg: float) -> list[Array]:
+        """The downward lines as if there were no zones, which is far quicker to work out."""
+        return _lines(*self._needed(bearing_deg), _turn(bearing_deg))
 
     def downward(self, bearing_deg: float) -> Layout:
-        turn = _turn(bearing_deg)
-        offsets, needed = self._needed(_turned(self._area, turn))
+        turn, (offsets, needed) = _turn(bearing_deg), self._needed(bearing_deg)
         flown = self._clipped(offsets, needed, _turned(self._allowed, turn))
-        lines = [np.array([(a, y), (b, y)]) @ turn.T for y, spans in zip(offsets, flown, strict=True) for a, b in spans]
         rims = self._rims(_turned(self._covered(offsets, flown), turn.T)) if flown != needed else []
-        return Layout(lines, rims, float(offsets[1] - offsets[0]))
+        return Layout(_lines(offsets, flown, turn), rims, float(offsets[1] - offsets[0]))
 
     def forward(self, bearing_deg: float, ahead_m: float) -> Layout:
         """For a camera that looks some way ahead. Every other line runs back, and none may be reversed."""
-        turn = _turn(bearing_deg)
-        offsets, needed = self._needed(_turned(self._area, turn))
+        turn, (offsets, needed) = _turn(bearing_deg), self._needed(bearing_deg)
         senses = [1 - 2 * (number % 2) for number in range(len(offsets))]
         moved = [
             [(a - sense * ahead_m, b - sense * ahead_m) for a, b in spans]
@@ -63,16 +66,18 @@ class Stripes:
         ]
         return Layout(lines, [], float(offsets[1] - offsets[0]))
 
-    def _needed(self, area: Geometry) -> tuple[Array, list[list[Span]]]:
+    def _spans(self, bearing_deg: float) -> tuple[Array, list[list[Span]]]:
         """The outer lines lie on the area's edges. Each runs as far as there is area between its two neighbours."""
+        area = _turned(self._area, _turn(bearing_deg))
         spacing, (left, bottom, right, top) = self._spacing, area.bounds
         width_m = max(top - bottom, spacing.line_m / 4)
         offsets = (top + bottom) / 2 + np.linspace(-width_m, width_m, math.ceil(width_m / spacing.line_m) + 1) / 2
         reach_m = offsets[1] - offsets[0] - _TOUCH_M
         strips = shapely.intersection(area, shapely.box(left - 1, offsets - reach_m, right + 1, offsets + reach_m))
-        needed = []
-        for strip in strips:
-            spans = [part.bounds[::2] for part in polygons(strip)]
+        parts, rows = shapely.get_parts(strips, return_index=True)
+        ends, solid, needed = shapely.bounds(parts)[:, ::2], shapely.area(parts) > 0, []
+        for row in range(len(strips)):
+            spans = ends[solid & (rows == row)].tolist()
             extra = [max(spacing.overshoot_m, (spacing.photo_m - (b - a)) / 2) for a, b in spans]
             needed.append(_merged([(a - e, b + e) for (a, b), e in zip(spans, extra, strict=True)], spacing.photo_m))
         return offsets, needed
@@ -80,13 +85,14 @@ class Stripes:
     def _clipped(self, offsets: Array, needed: list[list[Span]], allowed: Geometry) -> list[list[Span]]:
         shapely.prepare(allowed)
         flown: list[list[Span]] = [[] for _ in offsets]
-        for y, spans, kept in zip(offsets, needed, flown, strict=True):
-            for a, b in spans:
-                if allowed.covers(line := shapely.linestrings([(a, y), (b, y)])):
-                    kept.append((a, b))
-                    continue
-                pieces = _merged([(path[:, 0].min(), path[:, 0].max()) for path in paths(line & allowed)], 0)
-                kept += [(start, end) for start, end in pieces if end - start > _SHORTEST * self._spacing.photo_m]
+        spans = [(row, span) for row, spans in enumerate(needed) for span in spans]
+        lines = shapely.linestrings(np.reshape(_lines(offsets, needed, np.eye(2)), (-1, 2, 2)))
+        for (row, span), line, whole in zip(spans, lines, shapely.covers(allowed, lines), strict=True):
+            if whole:
+                flown[row].append(span)
+                continue
+            pieces = _merged([(path[:, 0].min(), path[:, 0].max()) for path in paths(line & allowed)], 0)
+            flown[row] += [(start, end) for start, end in pieces if end - start > _SHORTEST * self._spacing.photo_m]
         return flown
 
     def _covered(self, offsets: Array, flown: list[list[Span]]) -> Geometry:
@@ -104,6 +110,11 @@ class Stripes:
         near = lacking.buffer(self._spacing.photo_m + 1.5 * ZONE_MARGIN_M, quad_segs=2)
         rims = [shapely.linestrings(path).simplify(_TOUCH_M) for path in paths(self._allowed.boundary & near)]
         return [shapely.get_coordinates(rim) for rim in rims if rim.length > self._spacing.photo_m]
+
+
+def _lines(offsets: Array, spans: list[list[Span]], turn: Array) -> list[Array]:
+    ends = [((a, y), (b, y)) for y, row in zip(offsets, spans, strict=True) for a, b in row]
+    return list(np.reshape(ends, (-1, 2, 2)) @ turn.T)
 
 
 def _pockets(area: Geometry, radius_m: float) -> Geometry:

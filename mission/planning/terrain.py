@@ -11,9 +11,11 @@ import rasterio
 from pyproj import CRS, Transformer
 from pyproj.exceptions import ProjError
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.features import geometry_mask
 from rasterio.warp import Resampling, reproject
 from rasterio.windows import Window
 from scipy import ndimage
+from shapely import Geometry
 
 from processing.arrays import Array
 from processing.errors import OverflightError
@@ -54,18 +56,20 @@ class Terrain:
         rows, columns = np.indices(self.heights.shape) + 0.5
         return np.stack([self.west_m + columns * self.cell_m, self.north_m - rows * self.cell_m], axis=-1)
 
+    def within(self, shape: Geometry) -> Array:
+        """Which cells have their centres in a shape."""
+        placing = rasterio.Affine(self.cell_m, 0, self.west_m, 0, -self.cell_m, self.north_m)
+        return geometry_mask([shape], self.heights.shape, placing, invert=True)
+
     def look_up(self, grid: Array, xy: Array) -> Array:
         """The values under some points of a grid that is shaped like `heights`. NaN outside it."""
-        cells = np.rint(self.columns_rows(xy)).astype(int)
-        columns, rows = cells[..., 0], cells[..., 1]
-        inside = (columns >= 0) & (rows >= 0) & (rows < grid.shape[0]) & (columns < grid.shape[1])
-        return np.where(inside, grid[rows * inside, columns * inside], np.nan)
+        return _picked(grid, self.columns_rows(xy))
 
     def at(self, xy: Array) -> Array:
         """The best guess at the ground itself, which on a slope lies below the top of its cell."""
-        where = self.columns_rows(xy).reshape(-1, 2).T[::-1]
-        smooth = ndimage.map_coordinates(self._middles, where, order=1, mode="nearest").reshape(xy.shape[:-1])
-        cell = self.look_up(self._middles, xy)
+        where = self.columns_rows(xy)
+        smooth = ndimage.map_coordinates(self._middles, where.reshape(-1, 2).T[::-1], order=1, mode="nearest")
+        smooth, cell = smooth.reshape(xy.shape[:-1]), _picked(self._middles, where)
         return np.where(np.isnan(smooth + cell), cell, smooth)
 
     def highest(self, reach_m: float, unknown: float = math.nan) -> Array:
@@ -91,6 +95,13 @@ class Terrain:
         edged = np.pad(self.heights.astype(float), 1, constant_values=np.nan)
         down, across = np.abs(np.diff(edged[:, 1:-1], axis=0)), np.abs(np.diff(edged[1:-1], axis=1))
         return np.nan_to_num(np.fmin(down[1:], down[:-1])) + np.nan_to_num(np.fmin(across[:, 1:], across[:, :-1]))
+
+
+def _picked(grid: Array, columns_rows: Array) -> Array:
+    cells = np.rint(columns_rows).astype(int)
+    columns, rows = cells[..., 0], cells[..., 1]
+    inside = (columns >= 0) & (rows >= 0) & (rows < grid.shape[0]) & (columns < grid.shape[1])
+    return np.where(inside, grid[rows * inside, columns * inside], np.nan)
 
 
 def read_dem(path: Path, frame: SiteFrame, bounds: tuple[float, float, float, float]) -> Terrain:

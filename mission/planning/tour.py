@@ -16,14 +16,15 @@ _GAIN_M = 0.1
 def nearest_first(paths: list[Array], reversible: bool, outermost: int) -> list[list[Array]]:
     """Tours that always take the nearest path next: one from each end of the first path and of path `outermost`."""
     ends = _ends(paths)
-    tours = []
+    spots, tours = ends[:, 0] + 1j * ends[:, 1], []
     for end in sorted({0, 2 * outermost} | ({1, 2 * outermost + 1} if reversible else set())):
-        closed, order = np.zeros(len(ends)), []
-        closed[1::2] = 0 if reversible else np.inf
+        left, order = spots.copy(), []
+        if not reversible:
+            left[1::2] = np.inf
         for _ in paths:
             order.append(end)
-            closed[end] = closed[end ^ 1] = np.inf
-            end = int((np.hypot(*(ends - ends[end ^ 1]).T) + closed).argmin())
+            left[end] = left[end ^ 1] = np.inf
+            end = int(abs(left - spots[end ^ 1]).argmin())
         tours.append(_flown(paths, order))
     return tours
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.interpolate import CubicHermiteSpline
 from mission.items import Command, Frame, Item
 from mission.plan import Plan, Sortie
 from mission.planning.airspace import MAX_RANGE_M
+from mission.planning.equipment import Aircraft
 from mission.planning.ground import Ground
 from mission.planning.motion import RETURN_HOVER_S, SPOOL_UP_S, Motion
 from mission.planning.program import LOOKS, MAX_STEPS, MOVES, Setup, is_still, unrolled
@@ -76,13 +77,20 @@ class Track:
 
 def trace(plan: Plan, ground: Ground, sortie: Sortie) -> Track:
     """A sortie with no take-off climbs to its first waypoint's height, and one with no end returns."""
+    home_alt_m = ground.home_alt_m if plan.home_alt_m is None and ground.terrain else plan.home_alt_m
+    return _traced(ground, sortie, plan.aircraft, home_alt_m)
+
+
+@lru_cache(maxsize=64)
+def _traced(ground: Ground, sortie: Sortie, aircraft: Aircraft, home_alt_m: float | None) -> Track:
+    """Splitting, checking and summing up each ask for the same tracks, and none may change one."""
     steps = unrolled(sortie)
-    spots = _spots(plan, ground, steps)
+    spots = _spots(ground, steps, home_alt_m)
     moves = [step for step, (_, item) in enumerate(steps) if item.command in MOVES]
     if not moves or steps[moves[0]][1].command in (Command.RETURN, Command.LAND):
         raise OverflightError("It flies nowhere. Add a take-off and waypoints.")
     following = dict(zip(moves, [*moves[1:], None], strict=True))
-    pen = _Pen(plan, ground)
+    pen = _Pen(aircraft, ground)
     pen.add(moves[0], "takeoff", np.append(ground.home, spots[moves[0]][2]))
     for step, (index, item) in enumerate(steps):
         if item.command not in MOVES:
@@ -106,27 +114,27 @@ def trace(plan: Plan, ground: Ground, sortie: Sortie) -> Track:
     return track
 
 
-def _spots(plan: Plan, ground: Ground, steps: list[tuple[int, Item]]) -> dict[int, Array]:
+def _spots(ground: Ground, steps: list[tuple[int, Item]], home_alt_m: float | None) -> dict[int, Array]:
     """The point of each step that has one. NaN for x and y means "here"."""
     placed = {
         step: (index + 1, item)
         for step, (index, item) in enumerate(steps)
         if item.command in _PLACED or (item.command in LOOKS and (item.lat or item.lon))
     }
-    places = [(item.lat, item.lon) if item.lat or item.lon else plan.home for _, item in placed.values()]
+    places = [(item.lat, item.lon) if item.lat or item.lon else ground.home_place for _, item in placed.values()]
     require_on_earth(places, "One of its waypoints")
     spots = {}
     for (step, (number, item)), far_m, xy in zip(
-        placed.items(), distances_m(plan.home, places), to_xy(ground.frame, places).tolist(), strict=True
+        placed.items(), distances_m(ground.home_place, places), to_xy(ground.frame, places).tolist(), strict=True
     ):
         if far_m > MAX_RANGE_M:
             raise OverflightError(f"Item {number} is {far_m / 1000:.0f} km from home. Check its place, and home's.")
-        z = 0.0 if item.command == Command.LAND else _height_m(plan, ground, number, item, xy)
+        z = 0.0 if item.command == Command.LAND else _height_m(ground, home_alt_m, number, item, xy)
         spots[step] = np.array([*xy, z] if item.lat or item.lon else [math.nan, math.nan, z])
     return spots
 
 
-def _height_m(plan: Plan, ground: Ground, number: int, item: Item, xy: list[float]) -> float:
+def _height_m(ground: Ground, home_alt_m: float | None, number: int, item: Item, xy: list[float]) -> float:
     if not abs(item.height_m) < _MAX_HEIGHT_M:
         raise OverflightError(f"Item {number} has a height of {item.height_m:g} m. Mend it.")
     if item.frame in HOME_FRAMES:
@@ -139,18 +147,18 @@ def _height_m(plan: Plan, ground: Ground, number: int, item: Item, xy: list[floa
         raise OverflightError(
             f"Item {number} is in frame {item.frame}, which cannot be checked. Use heights above home."
         )
-    if plan.home_alt_m is None and not ground.terrain:
+    if home_alt_m is None:
         raise OverflightError(
             f"Item {number} is above sea level, and home's height is unknown. Use heights above home."
         )
-    return item.height_m - (ground.home_alt_m if plan.home_alt_m is None else plan.home_alt_m)
+    return item.height_m - home_alt_m
 
 
 class _Pen:
     """Draws the legs, one item at a time."""
 
-    def __init__(self, plan: Plan, ground: Ground) -> None:
-        self.aircraft, self.ground = plan.aircraft, ground
+    def __init__(self, aircraft: Aircraft, ground: Ground) -> None:
+        self.aircraft, self.ground = aircraft, ground
         self.points, self.legs = [np.append(ground.home, 0.0)], list[Leg]()
         self.setup, self.stills, self.switched, self.delay_s = Setup(), 0, False, 0.0
         self.tangent = np.zeros(3)

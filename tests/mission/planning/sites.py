@@ -10,7 +10,8 @@ import rasterio
 import shapely
 from pyproj import Proj
 
-from mission.plan import Region, Wind
+from mission.items import Command, Frame, Item
+from mission.plan import Plan, Region, Wind
 from mission.planning.equipment import find_aircraft, find_camera
 from mission.planning.planner import PlanRequest, make_plan
 
@@ -77,7 +78,19 @@ class Scene:
 
     def plan(self, folder=None, **asked):
         """With a folder to write it in, the planner is given a DEM."""
-        return make_plan(self.request(dem=folder and self.write_dem(folder / "dem.tif"), **asked))
+        return make_plan(self.request(**{"dem": folder and self.write_dem(folder / "dem.tif")} | asked))
+
+
+FIELD = Scene(shapely.box(0, 0, 200, 200))
+
+
+def waypoint(x, y, height_m=50, command=Command.WAYPOINT):
+    return Item(command, (0, 0, 0, 0), *FIELD.place(x, y), height_m, Frame.ABOVE_HOME)
+
+
+def foreign(*items, **fields):
+    """As another program's plan is read."""
+    return Plan(FIELD.place(*FIELD.home), (items,), find_aircraft(), **fields)
 
 
 def blob(random, centre, radius_m, corners):
