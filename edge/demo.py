@@ -19,7 +19,7 @@ from processing.errors import OverflightError
 from processing.geo.frame import SiteFrame
 
 _PLACE = 47.2, 9.0
-_OUTLINE_M = (-70, -50), (70, -50), (70, 30), (40, 50), (-70, 50)
+_OUTLINE_M = (-50, -35), (50, -35), (50, 20), (30, 35), (-50, 35)
 _USUAL_PORT, _ANY_PORT = 8080, 0
 
 

@@ -168,6 +168,11 @@ def assert_no_gap_and_no_strays(photos_xy, plan):
     assert KDTree(planned_xy).query(photos_xy)[0].max() < 0.5 * spacing_m + 4
 
 
+def settings_of(aircraft):
+    """ArduPilot keeps the length of its mission among its parameters."""
+    return {name: value for name, value in aircraft.parameters.items() if name != "MIS_TOTAL"}
+
+
 def orders_heard(aircraft, since_s):
     """What we told the aircraft to do, leaving out requests for news."""
     return [

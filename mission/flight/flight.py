@@ -23,7 +23,8 @@ Phase = Literal["flying", "paused", "checking", "returning", "landing", "yielded
 _HOME_MARGIN, _HOME_MARGIN_S = 1.05, 10.0
 _MEASURED_AFTER = 0.05
 """The share of the battery that must be gone before its own rate of drain is believed."""
-_SURFACE_WAIT_S = 90.0
+_SURFACE_WAIT_S = 300.0
+"""A backstop. A mapper that has stalled is given up on sooner, and the battery is watched meanwhile."""
 _OVER_HOME_M = 5.0
 
 

@@ -154,7 +154,7 @@ class Pilot:
         self._keep_streams(telemetry)
         if self._backlog and (not telemetry.armed or (telemetry.positioned and telemetry.mode == Mode.MISSION)):
             self._backlog.chase()
-        for trouble in filter(None, (self._tally and self._crew.photos.trouble, self._crew.trouble)):
+        for trouble in filter(None, (self._crew.photos.trouble if self._tally else None, self._crew.trouble)):
             self.alerts.watch(trouble, True)
         if self._flight:
             self._fly(self._flight, telemetry)

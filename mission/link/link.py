@@ -166,15 +166,17 @@ class Link:
         self, what: str, items: Sequence[Item], upload: Callable[[], Any], read: Callable[[], list[Item]]
     ) -> None:
         for _ in range(_TRIES):
+            trouble = None
             try:
                 upload()
+            except mavsdk.MavsdkError as error:  # It may be only the last acknowledgement that was lost.
+                trouble = _upload_trouble(what, len(items), error.result)
+            try:
                 if not (different := difference(items, read())):
                     return
-                trouble = f"The aircraft's copy of the {what} is not ours: {different}. Check its firmware."
-            except mavsdk.MavsdkError as error:
-                trouble = _upload_trouble(what, len(items), error.result)
+                trouble = trouble or f"The aircraft's copy of the {what} is not ours: {different}. Check its firmware."
             except LinkError as error:
-                trouble = str(error)
+                trouble = trouble or str(error)
         raise LinkError(trouble)
 
     def _download(self, what: str, download: Callable[[], list[Any]]) -> list[Item]:
@@ -206,9 +208,9 @@ class Link:
 
     def _speak_as(self, system: int) -> bool:
         self._hang_up()
-        # mavsdk takes the type of its heartbeat from the component id that it is made with.
-        role = mavlink.MAV_COMP_ID_ONBOARD_COMPUTER if self.onboard else mavlink.MAV_COMP_ID_MISSIONPLANNER
-        configuration = mavsdk.Configuration.create_manual(system, role, True)
+        role = mavsdk.ComponentType.COMPANION_COMPUTER if self.onboard else mavsdk.ComponentType.GROUND_STATION
+        configuration = mavsdk.Configuration.create_with_component_type(role)
+        configuration.system_id = system
         if not self.onboard:
             configuration.component_id = mavlink.MAV_COMP_ID_USER1  # QGroundControl may share the link.
         sdk = mavsdk.Mavsdk(configuration)

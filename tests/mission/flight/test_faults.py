@@ -90,7 +90,7 @@ def test_upload_refused(flight):
     aircraft.refuse_uploads(1000)
     assert "refused the mission" in operator.check("Mission", "failed").text
     operator.order("launch")
-    assert "Not launched" in operator.told and not aircraft.track
+    assert "Not launched" in operator.told and not any(sample.armed for sample in aircraft.track)
     aircraft.refuse_uploads(0)
     operator.fly_the_rest(aircraft)
     assert_finished(plan, aircraft)
@@ -117,7 +117,7 @@ def test_mode_taken_over(flight):
     time.sleep(1.5)
     assert "The safety pilot took over" in operator.told
     aircraft.set_battery(0.6)
-    aircraft.take_over("RTL" if aircraft.settings.autopilot == "ardupilot" else "AUTO.RTL")
+    aircraft.take_over("RTL")
     operator.until_landed()
     assert not orders_heard(aircraft, taken_s[0])
     assert_lands_and_resumes(plan, aircraft, operator)

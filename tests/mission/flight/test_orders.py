@@ -45,7 +45,9 @@ def test_a_survey_with_a_pause(autopilot, transport):
         assert heartbeat_types(aircraft, 0) == {mavlink.MAV_TYPE_GCS}
     photographing = [sample for sample in aircraft.track if resumed_s < sample.time_s < aircraft.exposures[-1].time_s]
     assert np.percentile([sample.speed_m_s for sample in photographing], 90) == pytest.approx(5, abs=0.5)
-    assert len(aircraft.exposures) == pytest.approx(estimate(plan, plan.sorties[0]).photos, abs=3)
+    planned = estimate(plan, plan.sorties[0]).photos
+    again = 8 * (autopilot == "px4")  # After a pause it goes back to the start of the line.
+    assert planned - 3 <= len(aircraft.exposures) <= planned + 3 + again
     assert all(abs(photo.attitude_deg[1]) < 5 for photo in aircraft.exposures)
     assert_landed_safely(aircraft, plan)
     assert_clear_of_the_zone(aircraft.track)

@@ -1,0 +1,91 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pymavlink import mavutil
+
+from mission.flight.tally import Tally
+from mission.items import Command
+from mission.link.autopilots import ARDUCOPTER, Mode
+from mission.link.ports import Address
+from mission.link.stored import difference, fence_items, from_raw, to_raw
+from mission.link.telemetry import Telemetry
+from processing.errors import OverflightError
+from tests.flights import survey
+
+RECORDED = Path(__file__).parents[4] / "shared/data/flight/sitl_copter462_225m_grid.tlog"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("udpin://0.0.0.0:14550", ("udpin", "0.0.0.0", 14550)),
+        ("udp://:14540", ("udpin", "0.0.0.0", 14540)),
+        ("udp:127.0.0.1:14550", ("udpin", "127.0.0.1", 14550)),
+        (" UDPOUT://drone.local:14555/ ", ("udpout", "drone.local", 14555)),
+        ("tcp:127.0.0.1:5760", ("tcpout", "127.0.0.1", 5760)),
+        ("serial:///dev/ttyTHS1:921600", ("serial", "/dev/ttyTHS1", 921600)),
+        ("/dev/ttyUSB0,115200", ("serial", "/dev/ttyUSB0", 115200)),
+        ("/dev/ttyUSB0", ("serial", "/dev/ttyUSB0", 57600)),
+    ],
+)
+def test_addresses_as_ground_stations_spell_them(url, expected):
+    assert Address.parse(url) == Address(*expected)
+
+
+@given(
+    st.lists(st.sampled_from(["udp", "in", "tcp", "serial", ":", "/", ",", "0", "70000", "a", "²", "\n"])).map("".join)
+)
+def test_any_text_is_an_address_or_is_refused(url):
+    try:
+        address = Address.parse(url)
+    except OverflightError as error:
+        assert "Give udpin" in str(error)
+    else:
+        assert address.place and (address.kind == "serial" or 0 < address.number < 65536)
+
+
+@pytest.mark.parametrize("kind", [0, 1])
+def test_items_come_back_from_the_wire_with_the_same_meaning(kind):
+    items = fence_items(survey().fence) if kind else survey().sorties[0]
+    assert difference(items, [from_raw(raw) for raw in to_raw(items, kind)]) is None
+
+
+@pytest.mark.parametrize(
+    ("command", "change", "expected"),
+    [
+        (Command.WAYPOINT, {"command": Command.LAND}, "another command"),
+        (Command.WAYPOINT, {"lat": -35.0}, "another place"),
+        (Command.WAYPOINT, {"height_m": 4.0}, "another height"),
+        (Command.WAYPOINT, {"frame": 0}, "another height"),
+        (Command.TAKEOFF, {"height_m": 4.0}, "another height"),
+        (Command.TRIGGER_DISTANCE, {"params": (0, 0, 1, 0)}, "another value"),
+        (Command.GIMBAL, {"params": (0, 0, 0, 0)}, "another value"),
+    ],
+)
+def test_a_stored_mission_that_would_fly_otherwise_is_noticed(command, change, expected):
+    sent = survey().sorties[0]
+    index = next(i for i, item in enumerate(sent) if item.command == command)
+    assert expected in difference(sent, [*sent[:index], replace(sent[index], **change), *sent[index + 1 :]])
+    assert "instead of" in difference(sent, sent[:-1])
+
+
+@pytest.mark.skipif(not RECORDED.exists(), reason="the recorded flight is absent")
+def test_a_recorded_flight_replays():
+    log, telemetry, tally = (
+        mavutil.mavlink_connection(str(RECORDED)),
+        Telemetry(),
+        Tally(survey().sorties[0], None, True),
+    )
+    modes, top_m = set(), 0
+    while message := log.recv_match():
+        if message.get_srcSystem() == 1:
+            telemetry = telemetry.hearing(message, ARDUCOPTER, 0)
+            tally.hear(message, telemetry)
+            if telemetry.airborne and telemetry.height_m:
+                modes.add(telemetry.mode)
+                top_m = max(top_m, telemetry.height_m)
+    assert (len(tally.taken), tally.misfires, telemetry.restarts) == (342, 0, 0)
+    assert Mode.MISSION in modes and top_m == pytest.approx(15, abs=1)
