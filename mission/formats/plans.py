@@ -22,7 +22,8 @@ def is_plan(path: Path) -> bool:
     if path.suffix.lower() in (".plan", ".waypoints"):
         return True
     try:
-        return bool(HEADER.search(as_text(read_bytes(path))))
+        # A pipe can be read only once.
+        return path.is_file() and bool(HEADER.search(as_text(read_bytes(path))))
     except Unreadable:
         return False
 
