@@ -112,7 +112,7 @@ class Course:
         """Within a share of the aircraft's memory, and of what a battery gives above its reserve."""
         if len(sortie) >= share * self.plan.aircraft.max_items:
             return False
-        return trace(self.plan, self.space.ground, sortie).seconds(self._motion).sum() <= share * self._usable_s
+        return trace(self.plan, self.space.ground, sortie).seconds(self._motion).sum() <= share * self.usable_s
 
     def split(self, start: Cut, end: Cut, share: float) -> list[Sortie]:
         """The work between two cuts, as sorties that each fit."""
@@ -124,7 +124,7 @@ class Course:
             else:
                 raise OverflightError(
                     f"{self.plan.aircraft.name} cannot reach {spell(self.space.frame, start.point)}, work there and "
-                    f"come back within {self._usable_s / 60:.1f} minutes and {self.plan.aircraft.max_items} items. "
+                    f"come back within {self.usable_s / 60:.1f} minutes and {self.plan.aircraft.max_items} items. "
                     "Move home nearer, fly lower, or give a longer endurance."
                 )
             sorties.append(sortie)
@@ -139,7 +139,7 @@ class Course:
         return cut.leg > 1 and self.track.legs[cut.leg - 1].step == cut.step
 
     @property
-    def _usable_s(self) -> float:
+    def usable_s(self) -> float:
         return self.plan.aircraft.endurance_s * (1 - self.plan.limits.reserve)
 
     @cached_property
@@ -152,7 +152,7 @@ class Course:
 
     def _stops(self, start: Cut, end: Cut, share: float) -> Iterator[Cut]:
         """Where a sortie might end, best first."""
-        way, budget_s = self._way_out(start), share * self._usable_s
+        way, budget_s = self._way_out(start), share * self.usable_s
         out_s = self._flying_s(np.vstack([np.append(self.space.ground.home, 0), way]))
         latest_s = self._time_s(start) + budget_s - out_s
         cuts = self._cuts(start, end, latest_s, start.step + int(share * self.plan.aircraft.max_items) - len(way))

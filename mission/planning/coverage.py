@@ -22,7 +22,7 @@ from processing.arrays import Array
 
 _SAMPLES = 12_000
 _FINEST_M = 1.0
-_BESIDE_M = 1.0
+_BESIDE_M = 2.0
 """A photo that stands less far to the side is on the same line."""
 _ROUNDING = 1.003
 _FEW_NEIGHBOURS, _MAX_NEIGHBOURS = 6, 64
@@ -107,7 +107,8 @@ def _overlapped(points: Array, photos: Array, most: int, design: PassDesign, hal
             offsets = photos[nearest[left], :2] - first[:, None, :2]
             aside_m = np.abs(offsets[..., 0] * first[:, None, 4] - offsets[..., 1] * first[:, None, 3])
             most_m = 2 * across * np.minimum(depth_m[:, None], depths_m[left]) * (1 - design.side_overlap)
-            good &= (seen[left] & (aside_m >= _BESIDE_M) & (aside_m <= most_m)).any(axis=1)
+            third = seen[left] & (nearest[left] != nearest[left, rank, None] + 1)
+            good &= (third & (aside_m >= min(_BESIDE_M, design.line_spacing_m / 2)) & (aside_m <= most_m)).any(axis=1)
         done[left[good]] = True
     return done
 

@@ -29,6 +29,8 @@ __all__ = ["OrbitTarget", "PlanRequest", "make_plan"]
 
 _SHARE_PLANNED = 0.95
 """Of a battery above its reserve, and of the items. The rest is for a battery not quite full, and a moved home."""
+_SPARE_S = 25.0
+"""Even of a small battery, or the pilot's own margin would turn the aircraft back just before the end."""
 _NEARLY_HIGH = 0.8
 _WORTH_HURRYING_M = 100.0
 _GAPS_NAMED = 3
@@ -77,7 +79,8 @@ def _plan(
     _require_clear_home(space)
     runs, notes = _runs(request, site, space, working_m)
     course = Course(plan, _joined(plan, space, runs))
-    sorties = course.split(course.cut(course.work[0]), course.after(course.work[-1]), _SHARE_PLANNED)
+    share = min(_SHARE_PLANNED, 1 - _SPARE_S / course.usable_s)
+    sorties = course.split(course.cut(course.work[0]), course.after(course.work[-1]), share)
     tracks = [trace(plan, space.ground, sortie).points for sortie in sorties]
     for circle in site.circles:
         if circle.target.height_m:

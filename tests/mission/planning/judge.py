@@ -99,7 +99,8 @@ def overlapped(scene, photos, xy, camera, front, side):
         offsets = cameras[left, :, :2] - first[..., :2]
         beside_m = np.abs(offsets[..., 0] * first[..., 4] - offsets[..., 1] * first[..., 3])
         most_m = (1 - side + _ROUNDING) * np.minimum(widths_m[left], widths_m[left, rank][:, None])
-        done[left] = (seen[left] & (beside_m >= _BESIDE_M) & (beside_m <= most_m)).any(axis=1) | (side < 0.5)
+        third = seen[left] & (np.arange(seen.shape[1]) != rank + 1)
+        done[left] = (third & (beside_m >= _BESIDE_M) & (beside_m <= most_m)).any(axis=1) | (side < 0.5)
     return done, seen.sum(axis=1)
 
 
