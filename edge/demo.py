@@ -3,13 +3,15 @@
 import os
 import re
 import subprocess
-import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from edge.appliance.folder import Appliance
+from edge.appliance.service import Service
+from edge.appliance.sites import link_site
 from edge.site.folder import Site
 from mission.formats.plans import write_plan
 from mission.plan import Region
@@ -30,7 +32,7 @@ def write_demo_plan(root: Path) -> Path:
         PlanRequest((Region(outline, name="Village"),), find_camera("simulator"), passes=("high", "nadir", "oblique"))
     )
     site = Site.create(root)
-    path = site.survey / "demo.plan"
+    path = site.plan
     if not path.exists():
         if any(site.photos.glob("*")) or any(site.survey.glob("launch-*")):
             raise OverflightError(f"{root} holds another survey, which the demo would spoil. Give another --out.")
@@ -39,12 +41,14 @@ def write_demo_plan(root: Path) -> Path:
 
 
 @contextmanager
-def showing(root: Path) -> Iterator[str]:
+def showing(root: Path, data: Path) -> Iterator[str]:
     """Serve a site, open it in a browser where there is a screen, and give its address."""
+    appliance = Appliance.open(data)
+    page = f"/sites/{link_site(appliance, root)}/fly"
     for port in (_USUAL_PORT, _ANY_PORT):
         # In a group of its own, the Ctrl-C that calls the aircraft home does not stop it.
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", "webui", root, str(port)],
+            Service(appliance.root, port, page=page).command,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,

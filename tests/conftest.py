@@ -9,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """The appliance's data folder, so that no test touches the user's own."""
+    monkeypatch.setenv("OVERFLIGHT_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
 @pytest.fixture(scope="session")
 def clean_photos(tmp_path_factory):
     folder = tmp_path_factory.mktemp("photos")

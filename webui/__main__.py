@@ -1,37 +1,41 @@
-"""The web server's process, which `overflight serve` starts: python -m webui SITE PORT."""
+"""The web server's process, which `overflight serve` starts: python -m webui SERVICE, where SERVICE is JSON."""
 
 import sys
-from contextlib import closing
-from pathlib import Path
 
 import cv2
+from pydantic import TypeAdapter
 from waitress import create_server
 
-from edge.site.folder import Site
-from edge.site.viewing import SiteView
-from processing.errors import OverflightError
+from edge.appliance.folder import Appliance
+from edge.appliance.service import Service, welcome
 from webui.app import create_app
+from webui.guard import LARGEST_BODY
 
-_THREADS = 32
+_THREADS, _CONNECTIONS = 32, 400
 
 
-def main(site: Site, port: int) -> int:
+def main(service: Service) -> int:
     cv2.setNumThreads(1)
+    app = create_app(Appliance(service.data), service.host, service.names)
     try:
-        with closing(SiteView(site)):
-            server = create_server(
-                create_app(site), host="127.0.0.1", port=port, threads=_THREADS, max_request_body_size=4096
-            )
-    except OverflightError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2
+        server = create_server(
+            app,
+            host=service.host,
+            port=service.port,
+            threads=_THREADS,
+            connection_limit=_CONNECTIONS,
+            max_request_body_size=LARGEST_BODY + 1,
+            clear_untrusted_proxy_headers=False,  # The guard looks for them, and trusts none.
+            asyncore_use_poll=True,
+        )
     except OSError as error:
-        print(f"Error: port {port} cannot be used ({error.strerror}). Choose another with --port.", file=sys.stderr)
+        where = f"port {service.port} of {service.host}"
+        print(f"Error: {where} cannot be used ({error.strerror}). Choose another --port or --host.", file=sys.stderr)
         return 2
-    print(f"Open http://127.0.0.1:{server.effective_port}/ in a browser. Ctrl-C stops serving.", flush=True)
+    print(welcome(service, int(server.effective_port)), flush=True)
     server.run()
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(Site(Path(sys.argv[1])), int(sys.argv[2])))
+    sys.exit(main(TypeAdapter(Service).validate_json(sys.argv[1])))

@@ -2,30 +2,50 @@
 
 import logging
 import mimetypes
+from collections.abc import Iterable
+from typing import Any
 
-from flask import Flask, Response
+from flask import Flask, g, request
 
-from edge.site.folder import Site
-from webui.map_screen import map_screen
+from edge.appliance.access import Door
+from edge.appliance.folder import Appliance
+from edge.appliance.network import own_names
+from edge.appliance.sites import site_name
+from webui import access, live, view
+from webui.context import site_of
+from webui.errors import explain_errors
+from webui.guard import add_headers, check_request
 
-# MapLibre sets styles inline, and draws its icons from data URLs.
-_POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; worker-src 'self' blob:; style-src 'self' 'unsafe-inline'; "
-    "frame-ancestors 'none'"
+_SCREENS = (
+    access,
+    live,
+    view,
 )
 
 
-def create_app(site: Site) -> Flask:
+def create_app(appliance: Appliance, listening_on: str = "127.0.0.1", names: Iterable[str] = ()) -> Flask:
     mimetypes.add_type("text/javascript", ".mjs")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     app = Flask(__name__)
-    app.config["SITE"] = site
-    app.register_blueprint(map_screen)
-
-    @app.after_request
-    def keep_to_this_origin(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = _POLICY
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        return response
-
+    app.config |= {
+        "APPLIANCE": appliance,
+        "DOOR": Door(appliance),
+        "LISTENING_ON": listening_on,
+        "NAMES": own_names() | {name.lower() for name in names},
+    }
+    app.before_request(check_request)
+    app.after_request(add_headers)
+    app.context_processor(_for_every_page)
+    explain_errors(app)
+    for screen in _SCREENS:
+        app.register_blueprint(screen.blueprint)
     return app
+
+
+def _for_every_page() -> dict[str, Any]:
+    site_id = (request.view_args or {}).get("site_id")
+    return {
+        "operator": bool(g.member and g.member.role == "operator"),
+        "site_id": site_id,
+        "site_name": lambda: site_name(site_of(str(site_id))),
+    }

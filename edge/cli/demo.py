@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from edge.cli.fly import SPEEDUP
+from edge.cli.serve import data_option
 
 
 @click.command("demo")
@@ -21,7 +22,8 @@ from edge.cli.fly import SPEEDUP
 )
 @click.option("--no-serve", is_flag=True, help="Do not show the map, and end when it is done.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
-def demo_command(site: Path | None, no_serve: bool, as_json: bool) -> None:
+@data_option
+def demo_command(site: Path | None, no_serve: bool, as_json: bool, data: Path) -> None:
     """Plan a survey of a made-up village, fly it on the simulated aircraft, and watch the map grow.
 
     \b
@@ -42,7 +44,7 @@ def demo_command(site: Path | None, no_serve: bool, as_json: bool) -> None:
 
         def serve() -> None:
             if not no_serve:
-                urls.append(stack.enter_context(showing(site)))
+                urls.append(stack.enter_context(showing(site, data)))
                 click.echo(f"The map grows at {urls[0]}", err=True)
 
         status = fly_and_report(job, True, as_json, serve)

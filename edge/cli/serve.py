@@ -1,7 +1,7 @@
 """overflight serve"""
 
+import ipaddress
 import os
-import sys
 import time
 from pathlib import Path
 
@@ -12,23 +12,49 @@ from processing.errors import OverflightError
 
 _PATIENCE_S = 5.0
 
+data_option = click.option(
+    "--data",
+    metavar="FOLDER",
+    envvar="OVERFLIGHT_DATA",
+    default=lambda: Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "overflight",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the web app keeps its sites, maps and access codes. By default ~/.local/share/overflight.",
+)
+
 
 @click.command("serve")
-@click.argument("site", default=".", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("site", required=False, type=click.Path(file_okay=False, path_type=Path))
 @click.option(
     "--port", metavar="N", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 takes any free port."
 )
-def serve_command(site: Path, port: int) -> None:
-    """Show SITE in a browser on this computer, while it is being mapped or afterwards.
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    type=ipaddress.ip_address,
+    default="127.0.0.1",
+    show_default=True,
+    help="Where to listen. 0.0.0.0 lets phones on the network join with a code.",
+)
+@click.option("--name", "names", metavar="NAME", multiple=True, help="Another host name that browsers may use.")
+@data_option
+def serve_command(site: Path | None, port: int, host: object, names: tuple[str, ...], data: Path) -> None:
+    """Run the web app: plan, fly, watch and measure. SITE is added to its sites, and opened.
 
     \b
     Example:
-      overflight serve site --port 8080
+      overflight serve --host 0.0.0.0
+      overflight serve site
     """
+    from edge.appliance.folder import Appliance
+    from edge.appliance.service import Service
+    from edge.appliance.sites import link_site
+
     deadline = time.monotonic() + _PATIENCE_S  # The mapper may have been started a moment ago.
-    while not Site(site).database.exists():
+    while site and not Site(site).database.exists():
         if time.monotonic() > deadline:
             raise OverflightError(f"{site} is not a site. Make one with: overflight map PHOTOS --out {site}")
         time.sleep(0.1)
-    # The web server is a process of its own, and edge never imports it.
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "webui", str(site.resolve()), str(port)])
+    appliance = Appliance.open(data)
+    page = f"/sites/{link_site(appliance, site)}/view" if site else "/"
+    command = Service(appliance.root, port, str(host), names, page).command
+    os.execv(command[0], command)

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from edge.database import transaction
 from edge.ingest.geo import GeoOverrides
 from edge.ingest.source import JPEG_SUFFIXES, Arrival
 from edge.site.folder import Site
@@ -47,7 +48,7 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
     if not (site.photos / photo.name).exists():
         with whole_file(site.photos / photo.name) as stream:
             stream.write(data)
-    with store.db.atomic():
+    with transaction(store.db):
         if photo != known:
             store.save_photo(photo)
         store.note_arrival(arrival.key, photo=photo.id)

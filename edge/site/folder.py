@@ -58,6 +58,11 @@ class Site:
     def survey(self) -> Path:
         return self.root / "surveys" / "1"
 
+    @property
+    def plan(self) -> Path:
+        """The one that the web app draws and flies."""
+        return self.survey / "survey.plan"
+
     def features(self, photo: int) -> Path:
         return self.cache / "features" / f"{photo}.npz"
 

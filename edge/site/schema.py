@@ -1,17 +1,17 @@
 """site.db. A released migration is never edited: a change of format is a new one."""
 
-import sqlite3
 from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database, Migrations
 
-from processing.errors import OverflightError
+from edge.database import open_database
 from processing.geo.frame import SiteFrame
 
 migrations = Migrations("site")
 
 _FIRST_TABLES = (
+    "CREATE TABLE site (name TEXT)",  # One row. With no name, the site goes by its folder's.
     """CREATE TABLE surveys (
         id INTEGER PRIMARY KEY,
         epsg INTEGER, east_m REAL, north_m REAL,   -- the site frame
@@ -69,27 +69,16 @@ _FIRST_TABLES = (
 def first_tables(db: Database) -> None:
     for statement in _FIRST_TABLES:
         db.execute(statement)
+    db.table("site").insert({"name": None})
     db.table("surveys").insert({"id": 1})
 
 
 def connect(path: Path, migrate: bool) -> Database:
     """Open the database for this thread. Only the holder of the site's lock migrates."""
-    try:
-        db = Database(sqlite3.connect(path, timeout=30), execute_plugins=False)
-        db.execute("PRAGMA foreign_keys = ON")
-        if migrate:
-            db.enable_wal()
-            # In WAL mode a power cut can then lose the last commits, which are redone, but cannot corrupt.
-            db.execute("PRAGMA synchronous = NORMAL")
-        known = {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}
-        if any(applied.name not in known for applied in migrations.applied(db)):
-            raise OverflightError(f"{path.parent} was made by a newer Overflight. Update this one to open it.")
-        if migrate:
-            migrations.apply(db)
-    except sqlite3.DatabaseError as error:
-        raise OverflightError(
-            f"{path} cannot be opened ({error}). Map {path.parent / 'photos'} into a new site."
-        ) from error
+    db = open_database(path, migrations, migrate, f"Map {path.parent / 'photos'} into a new site.")
+    if migrate:
+        # In WAL mode a power cut can then lose the last commits, which are redone, but cannot corrupt.
+        db.execute("PRAGMA synchronous = NORMAL")
     return db
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from edge.database import transaction
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, newest_survey
 from processing.geo.frame import SiteFrame
@@ -64,7 +65,7 @@ class Store:
         return list(self.db.query(f"SELECT * FROM {table} WHERE survey = ? {order}", [self.survey["id"]]))
 
     def _write(self, statement: str, rows: Iterable[Iterable[Any]]) -> None:
-        with self.db.atomic():
+        with transaction(self.db):
             self.db.conn.executemany(statement, [tuple(row) for row in rows])
 
     def update_survey(self, **columns: Any) -> None:
@@ -80,7 +81,7 @@ class Store:
     def forget_map(self) -> None:
         """Drop everything that was worked out from the photos, and keep the photos."""
         survey = [(self.survey["id"],)]
-        with self.db.atomic():
+        with transaction(self.db):
             self._write("DELETE FROM poses WHERE photo IN (SELECT id FROM photos WHERE survey = ?)", survey)
             self._write(
                 "UPDATE photos SET state = 'waiting', lon = NULL, lat = NULL, corners = NULL WHERE survey = ?", survey
@@ -110,7 +111,7 @@ class Store:
 
     def note_arrival(self, key: FileKey, photo: int | None = None, refusal: str | None = None) -> None:
         """A file that was refused while half written is forgiven when it arrives again."""
-        with self.db.atomic():
+        with transaction(self.db):
             self._write("DELETE FROM arrivals WHERE origin = ? AND refusal IS NOT NULL", [key[:1]])
             self._write("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?, ?)", [(*key, photo, refusal)])
 
@@ -125,14 +126,14 @@ class Store:
             "geo": json.dumps(photo.geo) if photo.geo else None,
             "fault": photo.fault,
         }
-        with self.db.atomic():
+        with transaction(self.db):
             self.db.table("photos").upsert(row, pk="id")
             self.update_survey(finished=0)
         self.photos[photo.id] = photo
 
     def show_photos(self, columns_by_photo: Mapping[int, Mapping[str, Any]]) -> None:
         """Set what viewers see of photos: state, lon, lat, corners, seconds_to_map."""
-        with self.db.atomic():
+        with transaction(self.db):
             for photo, columns in columns_by_photo.items():
                 settings = ", ".join(f"{column} = ?" for column in columns)
                 self._write(f"UPDATE photos SET {settings} WHERE id = ?", [(*columns.values(), photo)])
@@ -159,7 +160,7 @@ class Store:
 
     def save_marks(self, marks: Iterable[Mark]) -> None:
         rows = [(self.survey["id"], m.line, m.photo, m.label, m.lat, m.lon, m.alt_m, *m.pixel) for m in marks]
-        with self.db.atomic():
+        with transaction(self.db):
             self._write("DELETE FROM marks WHERE survey = ?", [(self.survey["id"],)])
             self._write("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             self.update_survey(finished=0)
@@ -183,7 +184,7 @@ class Store:
     def save_poses(self, poses: Mapping[int, tuple[int, Pose] | None], lenses: Mapping[str, Lens]) -> None:
         """In one transaction, for poses mean nothing without the lenses that they were solved with."""
         held = [(photo, *entry) for photo, entry in poses.items() if entry]
-        with self.db.atomic():
+        with transaction(self.db):
             self.update_survey(adjusted=0, finished=0)
             self._write("DELETE FROM poses WHERE photo = ?", [(photo,) for photo in poses])
             self._write(
@@ -216,7 +217,7 @@ class Store:
         """None takes a block off the map."""
         revision = self.survey["revision"] + 1
         keys = {block: (self.survey["id"], block.pixel_m, block.row, block.column) for block in records}
-        with self.db.atomic():
+        with transaction(self.db):
             self._write("DELETE FROM blocks WHERE survey = ? AND pixel_m = ? AND row = ? AND col = ?", keys.values())
             self._write(
                 "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)",

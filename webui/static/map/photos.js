@@ -1,45 +1,41 @@
 // Camera positions, and the provisional picture of each photo that is not yet solved and drawn.
-import { Popup } from "./vendor/maplibre-gl/maplibre-gl.mjs";
+import { sitePage } from "../lib/api.js";
+import { Popup } from "../vendor/maplibre-gl/maplibre-gl.mjs";
+import { collection, COLOURS, feature } from "./base.js";
 
 const MOST_PICTURES = 40;
 const FEW_OUTLINES = 8;
 const FINGER_PX = 14;
 
-const colour = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
-const collection = (features) => ({ type: "FeatureCollection", features });
-const feature = (type, coordinates, properties = {}) => ({ type: "Feature", properties, geometry: { type, coordinates } });
-
 // Keeps a footprint whole across the 180th meridian.
 const unwrapped = ({ lon, corners }) => corners.map(([x, y]) => [x + 360 * Math.round((lon - x) / 360), y]);
 
 export class PhotoLayers {
-  lowestMark = "cameras";
   #map;
   #pictures = new Set();
   #last = "";
 
   constructor(map) {
     this.#map = map;
-    map.addLayer({ id: "above-pictures", type: "background", paint: { "background-opacity": 0 } });
     map.addSource("footprints", { type: "geojson", data: collection([]), maxzoom: 22 });
     map.addLayer({
       id: "footprints",
       type: "line",
       source: "footprints",
-      paint: { "line-color": colour("--fair"), "line-width": 1.5, "line-dasharray": [3, 3] },
-    });
+      paint: { "line-color": COLOURS.fair, "line-width": 1.5, "line-dasharray": [3, 3] },
+    }, "top-of-pictures");
     map.addSource("cameras", { type: "geojson", data: collection([]), maxzoom: 22 });
     map.addLayer({
       id: "cameras",
       type: "circle",
       source: "cameras",
       paint: {
-        "circle-color": ["match", ["get", "state"], "mapped", colour("--good"), "waiting", colour("--fair"), colour("--poor")],
+        "circle-color": ["match", ["get", "state"], "mapped", COLOURS.good, "waiting", COLOURS.fair, COLOURS.poor],
         "circle-radius": 4,
         "circle-stroke-width": 1.5,
-        "circle-stroke-color": colour("--ground"),
+        "circle-stroke-color": COLOURS.ground,
       },
-    });
+    }, "top-of-photos");
     map.on("click", ({ point }) => this.#describe(point));
   }
 
@@ -70,8 +66,8 @@ export class PhotoLayers {
     }
     for (const [id, photo] of wanted) {
       if (this.#pictures.has(id)) continue;
-      this.#map.addSource(id, { type: "image", url: `/photos/${photo.id}/preview`, coordinates: unwrapped(photo) });
-      this.#map.addLayer({ id, type: "raster", source: id, paint: { "raster-brightness-max": 0.7 } }, "above-pictures");
+      this.#map.addSource(id, { type: "image", url: sitePage(`photos/${photo.id}/preview`), coordinates: unwrapped(photo) });
+      this.#map.addLayer({ id, type: "raster", source: id, paint: { "raster-brightness-max": 0.7 } }, "top-of-pictures");
       this.#pictures.add(id);
     }
   }
@@ -82,7 +78,7 @@ export class PhotoLayers {
     if (!camera) return;
     const { id, name } = camera.properties;
     const content = document.createElement("div");
-    content.append(name, Object.assign(new Image(), { src: `/photos/${id}/preview`, alt: "" }));
+    content.append(name, Object.assign(new Image(), { src: sitePage(`photos/${id}/preview`), alt: "" }));
     new Popup({ closeButton: false }).setLngLat(camera.geometry.coordinates).setDOMContent(content).addTo(this.#map);
   }
 }

@@ -23,10 +23,6 @@ function showVerdict(text, level) {
   Object.assign(element("verdict"), { hidden: !text, textContent: text ?? "", className: level ?? "" });
 }
 
-export function showNoContact() {
-  showStage("No contact", true);
-}
-
 export function showState({ running, finished, progress, report }) {
   const { stage = "mapping", expected = 0, solved = 0, mapped = 0, skipped = 0, message = null } = progress ?? {};
   const current = finished ? report : null;

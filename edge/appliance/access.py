@@ -1,0 +1,86 @@
+"""Who may look and who may act: access codes, and the devices that joined with them."""
+
+import hashlib
+import secrets
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from edge.appliance.folder import Appliance
+from processing.errors import OverflightError
+
+Role = Literal["viewer", "operator"]
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_MISREAD = str.maketrans("OIL", "011", " -")
+_LENGTH = 8
+_MOST_MEMBERS = 500
+_GUESSES_EACH, _GUESSES_IN_ALL, _WINDOW_S = 5, 60, 60.0
+
+
+class TooManyGuesses(OverflightError):
+    pass
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    role: Role
+
+
+THIS_COMPUTER = Member("This computer", "operator")
+
+
+def codes(appliance: Appliance) -> dict[Role, tuple[str, int]]:
+    """Each role's code, and how many devices have joined with it."""
+    with appliance.writing() as db:
+        for role in set(get_args(Role)) - {role for (role,) in db.execute("SELECT role FROM codes")}:
+            code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+            db.execute("INSERT INTO codes VALUES (?, ?)", [code, role])
+        rows = db.execute("SELECT role, code, COUNT(id) FROM codes LEFT JOIN members USING (code) GROUP BY code")
+        return {role: (f"{code[:4]}-{code[4:]}", devices) for role, code, devices in rows}
+
+
+def revoke(appliance: Appliance, role: Role) -> None:
+    """Shuts out every device that joined with the role's code. The role gets a new one."""
+    with appliance.writing() as db:
+        db.execute("DELETE FROM codes WHERE role = ?", [role])
+
+
+def member_of(appliance: Appliance, token: str) -> Member | None:
+    with appliance.reading() as db:
+        query = "SELECT id, role FROM members JOIN codes USING (code) WHERE token_sha256 = ?"
+        row = db.execute(query, [_digest(token)]).fetchone()
+    return Member(f"Device {row[0]}", row[1]) if row else None
+
+
+class Door:
+    """Trades a code for a token, and slows down whoever guesses."""
+
+    def __init__(self, appliance: Appliance) -> None:
+        self._appliance, self._lock = appliance, threading.Lock()
+        self._wrong: deque[tuple[float, str]] = deque()
+
+    def join(self, code: str, address: str) -> str:
+        with self._lock:
+            while self._wrong and time.monotonic() - self._wrong[0][0] > _WINDOW_S:
+                self._wrong.popleft()
+            own = sum(guesser == address for _, guesser in self._wrong)
+            if own >= _GUESSES_EACH or len(self._wrong) >= _GUESSES_IN_ALL:
+                raise TooManyGuesses("Too many wrong codes. Wait a minute, and try again.")
+            code, token = code.strip().upper().translate(_MISREAD), secrets.token_urlsafe(32)
+            with self._appliance.writing() as db:
+                if not db.execute("SELECT 1 FROM codes WHERE code = ?", [code]).fetchone():
+                    self._wrong.append((time.monotonic(), address))
+                    raise OverflightError("That code is wrong, or has been revoked. Ask an operator to show it.")
+                if db.execute("SELECT COUNT(*) FROM members WHERE code = ?", [code]).fetchone()[0] >= _MOST_MEMBERS:
+                    raise OverflightError(
+                        f"{_MOST_MEMBERS} devices have used this code. Ask an operator for a new one."
+                    )
+                db.execute("INSERT INTO members (token_sha256, code) VALUES (?, ?)", [_digest(token), code])
+        return token
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

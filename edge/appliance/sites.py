@@ -1,0 +1,79 @@
+"""The appliance's sites. Each is a folder in `sites/`, or a link there to one elsewhere, and its id is that name."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from edge.appliance.folder import Appliance
+from edge.database import transaction
+from edge.site.folder import Site
+from edge.site.schema import connect
+from processing.errors import OverflightError
+
+LONGEST_NAME = 80
+
+
+class NoSuchSite(OverflightError):
+    pass
+
+
+def site_ids(appliance: Appliance) -> list[str]:
+    return sorted(path.name for path in appliance.sites.glob("[!.]*") if Site(path).database.exists())
+
+
+def find_site(appliance: Appliance, site_id: str) -> Site:
+    if not re.fullmatch(r"[^./\0][^/\0]{0,200}", site_id) or not Site(appliance.sites / site_id).database.exists():
+        raise NoSuchSite("There is no such site. It may have been deleted, or be on a disk that is unplugged.")
+    return Site((appliance.sites / site_id).resolve())
+
+
+def create_site(appliance: Appliance, name: str) -> str:
+    name = _tidy(name)
+    for path in _places_for(appliance, name):
+        with suppress(FileExistsError):
+            path.mkdir()
+            break
+    with (site := Site(path)).writing():
+        connect(site.database, migrate=True).close()
+    rename_site(site, name)
+    return path.name
+
+
+def link_site(appliance: Appliance, root: Path) -> str:
+    """The id of a site that may stand anywhere."""
+    site = Site(root.resolve())
+    connect(site.database, migrate=not site.is_being_mapped()).close()
+    for site_id in site_ids(appliance):
+        if find_site(appliance, site_id) == site:
+            return site_id
+    for path in _places_for(appliance, site.root.name):
+        with suppress(FileExistsError):
+            path.symlink_to(site.root)
+            break
+    return path.name
+
+
+def site_name(site: Site) -> str:
+    with closing(connect(site.database, migrate=False)) as db:
+        row = db.execute("SELECT name FROM site").fetchone() if db.table("site").exists() else None
+    return (row and row[0]) or site.root.name
+
+
+def rename_site(site: Site, name: str) -> None:
+    with closing(connect(site.database, migrate=False)) as db, transaction(db):
+        db.execute("UPDATE site SET name = ?", [_tidy(name)])
+
+
+def _tidy(name: str) -> str:
+    if not 0 < len(tidy := " ".join(name.split())) <= LONGEST_NAME:
+        raise OverflightError(f"Give a name of 1 to {LONGEST_NAME} characters.")
+    return tidy
+
+
+def _places_for(appliance: Appliance, name: str) -> Iterator[Path]:
+    words = re.findall(r"[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
+    stem = "-".join(words)[:40] or "site"
+    return (appliance.sites / (f"{stem}-{number}" if number > 1 else stem) for number in itertools.count(1))

@@ -1,0 +1,36 @@
+"""What a route may ask of its request."""
+
+from typing import TypeVar
+
+from flask import current_app, g, request
+from pydantic import BaseModel, ConfigDict
+
+from edge.appliance.access import Member
+from edge.appliance.folder import Appliance
+from edge.appliance.sites import find_site
+from edge.site.folder import Site
+
+
+class Body(BaseModel):
+    """The JSON of a request."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+_B = TypeVar("_B", bound=BaseModel)
+
+
+def appliance() -> Appliance:
+    return current_app.config["APPLIANCE"]
+
+
+def site_of(site_id: str) -> Site:
+    return find_site(appliance(), site_id)
+
+
+def member() -> Member:
+    return g.member
+
+
+def body(model: type[_B]) -> _B:
+    return model.model_validate_json(request.get_data() or b"{}")

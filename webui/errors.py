@@ -1,0 +1,38 @@
+"""Every refusal as one plain message: a page for a browser's address bar, and otherwise {"error": message}."""
+
+import sqlite3
+
+from flask import Flask, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from edge.appliance.access import TooManyGuesses
+from edge.appliance.sites import NoSuchSite
+from processing.errors import OverflightError
+
+
+def explain_errors(app: Flask) -> None:
+    app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
+    app.register_error_handler(OverflightError, lambda error: _refusal(str(error), 422))
+    app.register_error_handler(NoSuchSite, lambda error: _refusal(str(error), 404))
+    app.register_error_handler(TooManyGuesses, lambda error: _refusal(str(error), 429))
+    app.register_error_handler(ValidationError, _invalid)
+    for kind in (OSError, sqlite3.OperationalError):
+        app.register_error_handler(kind, _disk_trouble)
+
+
+def _invalid(error: ValidationError) -> ResponseReturnValue:
+    first = error.errors()[0]
+    return _refusal(f"{'.'.join(map(str, first['loc']))[:80] or 'The request'}: {first['msg']}.", 400)
+
+
+def _disk_trouble(error: Exception) -> ResponseReturnValue:
+    cause = getattr(error, "strerror", None) or error
+    return _refusal(f"The disk failed ({cause}). Check that it is plugged in and has room, and try again.", 507)
+
+
+def _refusal(message: str, status: int) -> ResponseReturnValue:
+    if request.accept_mimetypes.best == "text/html" and status != 421:
+        return render_template("error.html", message=message), status
+    return jsonify(error=message), status

@@ -1,0 +1,68 @@
+// Building and changing the page. Text only ever goes in as text.
+import { Refusal } from "./api.js";
+
+export const byId = (id) => document.getElementById(id);
+
+// A property with a hyphen, or "role", is set as an attribute. Children that are false or null are left out.
+export function element(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") node.setAttribute(name, value);
+    else node[name] = value;
+  }
+  node.append(...children.filter((child) => child || child === 0));
+  return node;
+}
+
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("class", "icon");
+  svg.setAttribute("aria-hidden", "true");
+  use.setAttribute("href", `/static/icons/${name}.svg#i`);
+  svg.append(use);
+  return svg;
+}
+
+// A screen reader reads a live region out again whenever it is written to.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+const messages = new WeakMap();
+
+// Show a message beside a control, below its row if it is in one. Null takes the message away.
+export function say(control, text) {
+  const anchor = control.closest(".row, label") ?? control;
+  messages.get(anchor)?.remove();
+  if (!text) return;
+  messages.set(anchor, element("p", { className: "note poor", role: "alert" }, text));
+  anchor.after(messages.get(anchor));
+  messages.get(anchor).scrollIntoView({ block: "nearest" });
+}
+
+// Do a control's work once at a time, and show a refusal beside it.
+export async function acting(control, work) {
+  if (control.getAttribute("aria-busy")) return;
+  control.setAttribute("aria-busy", "true");
+  say(control, null);
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    say(control, error.message);
+  } finally {
+    control.removeAttribute("aria-busy");
+  }
+}
+
+export const onPress = (control, work) => control.addEventListener("click", () => acting(control, work));
+
+export function confirmed(question, consequence, verb) {
+  const dialog = byId("confirm");
+  dialog.querySelector("h2").textContent = question;
+  dialog.querySelector("p").textContent = consequence;
+  dialog.querySelector(".danger").textContent = verb;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}

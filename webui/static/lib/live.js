@@ -1,0 +1,61 @@
+// Whatever changes on the appliance, by topic, from one request that is repeated.
+import { api, site } from "./api.js";
+
+const EVERY_MS = 400, HIDDEN_EVERY_MS = 2000, TIMEOUT_MS = 5000, STALE_MS = 3000;
+const topics = new Map();
+const contactListeners = [];
+let timer = null, asking = false, trouble = null;
+let heard = { clockS: null, atMs: performance.now(), you: null };
+
+// Call `listener` with the topic's value now if it is known, and at each change.
+export function watch(name, listener) {
+  if (!topics.has(name)) topics.set(name, { version: "", listeners: [] });
+  const topic = topics.get(name);
+  topic.listeners.push(listener);
+  if (topic.version) listener(topic.value);
+  else refresh();
+}
+
+// Call `listener` with a message when contact is lost, and with null when it is back.
+export const onContact = (listener) => contactListeners.push(listener);
+
+// The appliance's own steady clock. A phone's is no use, for the two may be years apart.
+export const clockS = () => heard.clockS + (performance.now() - heard.atMs) / 1000;
+export const you = () => heard.you;
+
+export function refresh(delayMs = 0) {
+  if (asking) return;
+  clearTimeout(timer);
+  timer = setTimeout(ask, delayMs);
+}
+
+function tell(now) {
+  if (now === trouble) return;
+  trouble = now;
+  for (const listener of contactListeners) listener(trouble);
+}
+
+async function ask() {
+  asking = true;
+  const versions = [...topics].map(([name, { version }]) => [name, version]);
+  const late = setTimeout(() => tell("No contact with Overflight. Check the Wi-Fi."), STALE_MS);
+  let news = {};
+  try {
+    const query = new URLSearchParams([["site", site], ...versions]);
+    const answer = await api("GET", `/api/live?${query}`, undefined, { timeoutMs: TIMEOUT_MS, priority: "high" });
+    heard = { clockS: answer.clock_s, atMs: performance.now(), you: answer.you };
+    news = answer.topics;
+    tell(null);
+  } catch (refusal) {
+    tell(refusal.message);
+  }
+  clearTimeout(late);
+  asking = false;
+  refresh(topics.size > versions.length ? 0 : document.hidden ? HIDDEN_EVERY_MS : EVERY_MS);
+  for (const [name, fresh] of Object.entries(news)) {
+    const topic = Object.assign(topics.get(name), fresh);
+    for (const listener of topic.listeners) queueMicrotask(() => listener(topic.value)); // One fault stops no other.
+  }
+}
+
+document.addEventListener("visibilitychange", () => topics.size && refresh());

@@ -1,0 +1,13 @@
+// The view screen.
+import { byId } from "./lib/dom.js";
+import { watch } from "./lib/live.js";
+import { createMap, Follower } from "./map/base.js";
+import { showOrtho } from "./map/ortho.js";
+import { showState } from "./view-status.js";
+
+watch("map", showState);
+const map = await createMap();
+const follower = new Follower(map);
+showOrtho(map);
+watch("map", ({ bounds }) => follower.show(bounds));
+byId("fit").addEventListener("click", () => follower.resume());
