@@ -25,7 +25,7 @@ _FIRST_TABLES = (
     """CREATE TABLE photos (
         id INTEGER PRIMARY KEY,
         survey INTEGER NOT NULL REFERENCES surveys,
-        name TEXT NOT NULL UNIQUE,                 -- also its path under photos/
+        name TEXT NOT NULL,                        -- also its path in its survey's folder of photos
         origin TEXT NOT NULL,                      -- its path in the folder that it came from
         digest TEXT NOT NULL UNIQUE,
         tags TEXT NOT NULL,
@@ -34,9 +34,10 @@ _FIRST_TABLES = (
         state TEXT NOT NULL DEFAULT 'waiting',     -- waiting, mapped or left out
         lon REAL, lat REAL,
         corners TEXT,                              -- where its tags put it, until it is on the map
-        seconds_to_map REAL
+        seconds_to_map REAL,
+        UNIQUE (survey, name)
     )""",
-    """CREATE TABLE arrivals (
+    """CREATE TABLE arrivals (                     -- of the newest survey
         origin TEXT NOT NULL, size INTEGER NOT NULL, modified_ns INTEGER NOT NULL,
         photo INTEGER REFERENCES photos,
         refusal TEXT,
@@ -55,6 +56,11 @@ _FIRST_TABLES = (
         survey INTEGER NOT NULL REFERENCES surveys, line INTEGER NOT NULL,
         photo TEXT NOT NULL, label TEXT NOT NULL, lat REAL NOT NULL, lon REAL NOT NULL, alt_m REAL,
         pixel_x REAL NOT NULL, pixel_y REAL NOT NULL
+    )""",
+    """CREATE TABLE markers (
+        id TEXT PRIMARY KEY,                       -- chosen by the phone, so that a repeated request adds nothing
+        version INTEGER NOT NULL,                  -- rises with each change
+        content TEXT                               -- null once deleted
     )""",
     """CREATE TABLE blocks (
         survey INTEGER NOT NULL REFERENCES surveys,

@@ -1,0 +1,82 @@
+// The MGRS grid, from the world's coasts down to one metre, with a read-out.
+import { MercatorCoordinate } from "../vendor/maplibre-gl/maplibre-gl.mjs";
+import { collection, COLOURS, feature } from "./base.js";
+import { GridLabels } from "./grid-labels.js";
+import { gridWithin, spacingFor } from "./grid-lines.js";
+import { showReadOut } from "./read-out.js";
+
+const WORLD_PX = 512;
+const COASTS_UNTIL_ZOOM = 7;
+const NOTHING = { lines: [], names: [] };
+const grids = new WeakMap();
+
+const byRank = (...values) => ["match", ["get", "rank"], 0, values[0], 1, values[1], values[2]];
+
+export function showGrid(map) {
+  showCoasts(map);
+  showReadOut(map);
+  grids.set(map, new Grid(map));
+}
+
+export const switchGrid = (map, on) => grids.get(map).switch(on);
+
+// So that the bare world can be recognised. They are too coarse to show from near.
+function showCoasts(map) {
+  map.addSource("land", { type: "geojson", data: "/static/vendor/natural-earth/land.json", maxzoom: 4 });
+  const opacity = ["interpolate", ["linear"], ["zoom"], COASTS_UNTIL_ZOOM - 2, 1, COASTS_UNTIL_ZOOM, 0];
+  const paint = { "fill-color": "#35444f", "fill-opacity": opacity };
+  map.addLayer({ id: "land", type: "fill", source: "land", maxzoom: COASTS_UNTIL_ZOOM, paint }, map.getLayersOrder()[1]);
+}
+
+// Lines are worked out for a square well beyond the screen, whichever way it is turned, and again only when the
+// view nears that square's edge. Labels move with every frame.
+class Grid {
+  #map;
+  #labels;
+  #on = true;
+  #drawn = null;
+  #content = NOTHING;
+
+  constructor(map) {
+    this.#map = map;
+    this.#labels = new GridLabels(map);
+    map.addSource("grid", { type: "geojson", data: collection([]), maxzoom: 22 });
+    const add = (id, paint) => map.addLayer({ id, type: "line", source: "grid", paint }, "top-of-grid");
+    add("grid-shadow", { "line-color": COLOURS.ink, "line-width": byRank(4, 3, 2.5), "line-opacity": 0.22 });
+    add("grid", { "line-color": COLOURS.white, "line-width": byRank(2, 1.25, 1), "line-opacity": byRank(0.7, 0.5, 0.3) });
+    for (const change of ["move", "terrain"]) map.on(change, () => this.#update());
+    this.#update();
+  }
+
+  switch(on) {
+    this.#on = on;
+    this.#drawn = null;
+    if (!on) this.#draw(NOTHING);
+    this.#update();
+  }
+
+  #update() {
+    if (this.#on) this.#cover();
+    this.#labels.show(this.#content);
+  }
+
+  #cover() {
+    const map = this.#map, worldPx = WORLD_PX * 2 ** map.getZoom();
+    const { clientWidth, clientHeight } = map.getContainer();
+    const { x, y } = MercatorCoordinate.fromLngLat(map.getCenter());
+    const needed = (0.5 + map.getPitch() / 90) * Math.hypot(clientWidth, clientHeight) / worldPx;
+    const spacing = spacingFor(360 / worldPx, map.getCenter().lat), last = this.#drawn;
+    const covered = last && Math.max(Math.abs(x - last.x), Math.abs(y - last.y)) + needed <= last.reach;
+    if (covered && spacing === last.spacing && last.reach < 3 * needed) return;
+    const reach = 1.5 * needed, across = Math.min(reach, 0.5);
+    const corner = (east, south) => new MercatorCoordinate(x + east, Math.min(Math.max(y + south, 0), 1)).toLngLat().toArray();
+    this.#drawn = { x, y, reach, spacing };
+    this.#draw(gridWithin([...corner(-across, reach), ...corner(across, -reach)], spacing));
+  }
+
+  #draw(content) {
+    this.#content = content;
+    const lines = content.lines.map(({ points, rank }) => feature("LineString", points, { rank }));
+    this.#map.getSource("grid").setData(collection(lines));
+  }
+}
