@@ -11,7 +11,7 @@ from edge.appliance.access import Door
 from edge.appliance.folder import Appliance
 from edge.appliance.network import own_names
 from edge.appliance.sites import site_name
-from webui import access, live, view
+from webui import access, live, uploads, view
 from webui.context import site_of
 from webui.errors import explain_errors
 from webui.guard import add_headers, check_request
@@ -19,6 +19,7 @@ from webui.guard import add_headers, check_request
 _SCREENS = (
     access,
     live,
+    uploads,
     view,
 )
 

@@ -29,6 +29,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     expose_value=False,
     help="How fine a map to make.",
 )
+@click.option("--new-survey", is_flag=True, help="Keep SITE's map as an earlier survey, and map the new photos apart.")
 @click.option("--watch", is_flag=True, help="Keep taking new photos from PHOTOS until Ctrl-C.")
 @click.option(
     "--pace", metavar="SECONDS", type=click.FloatRange(0, 3600), help="Replay a flight: one photo every SECONDS."
@@ -47,6 +48,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def map_command(
     photos: Path,
     site: Path,
+    new_survey: bool,
     watch: bool,
     pace: float | None,
     geo: Path | None,
@@ -67,6 +69,8 @@ def map_command(
 
     if pace is not None and math.isnan(pace):
         raise click.BadParameter("give a number of seconds.", param_hint="--pace")
+    if new_survey:
+        _start_survey(site, None if watch else photos)
     stop_watching = threading.Event()
 
     def on_signal(*_: object) -> None:
@@ -80,9 +84,21 @@ def map_command(
         with progress_display() as show:
             report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp, logs), show, stop_watching)
     except KeyboardInterrupt:
-        click.echo("Stopped. Nothing is lost: run the same command to go on.", err=True)
+        but = ", without --new-survey," if new_survey and watch else ""
+        click.echo(f"Stopped. Nothing is lost: run the same command{but} to go on.", err=True)
         raise SystemExit(130) from None
     if as_json:
         click.echo(json.dumps(report, indent=2))
     else:
         print_report(report, site)
+
+
+def _start_survey(root: Path, photos: Path | None) -> None:
+    from edge.site.folder import Site
+    from edge.site.surveys import start_survey_for, surveys
+
+    if start_survey_for(site := Site(root.resolve()), photos):
+        *_, former, new = surveys(site)
+        click.echo(f"This is survey {new.number}. The map before it is kept in {former.products}.", err=True)
+    elif site.products.exists():
+        click.echo("No new survey was started: the site has all of these photos.", err=True)

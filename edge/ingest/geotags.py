@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from edge.ingest.rhythm import Beats, Timing, pair_by_gaps
+from edge.site.folder import Site
 from edge.site.store import FileKey, Photo
 from mission.formats.tlog import Recording, read_triggers
 from processing.errors import OverflightError
@@ -44,7 +45,8 @@ class Geotags:
 
 
 def find_logs(site: Path) -> list[Path]:
-    return sorted(path for path in site.glob("surveys/*/*") if path.suffix.lower() == ".tlog" and path.is_file())
+    """The newest survey's: an earlier flight of the same plan has the same rhythm."""
+    return sorted(path for path in Site(site).survey.glob("*") if path.suffix.lower() == ".tlog" and path.is_file())
 
 
 def geotag(card: _Card, logs: Sequence[Path], named: bool, placed: Callable[[str], bool] = lambda _: False) -> Geotags:

@@ -28,6 +28,8 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
         digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
         check_picture(data)
         known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
+        if not known and (survey := store.survey_holding(digest)):
+            raise BadPhoto(f"already in survey {survey}")
         if known and _file_name(known.origin) != _file_name(origin):
             raise BadPhoto(f"a duplicate of {known.name}")
         if known and known.origin != origin and (arrival.path.parents[origin.count("/")] / known.origin).exists():
@@ -41,9 +43,7 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
     if known:
         photo = replace(known, own_tags=tags)  # It may have been geotagged since.
     else:
-        photo = Photo(
-            max(store.photos, default=0) + 1, _free_name(site, store, origin, data), origin, digest, tags, None, None
-        )
+        photo = Photo(store.next_photo_id(), _free_name(site, store, origin, data), origin, digest, tags, None, None)
     photo = geo.applied_to(photo)
     if not (site.photos / photo.name).exists():
         with whole_file(site.photos / photo.name) as stream:

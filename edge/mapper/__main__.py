@@ -23,11 +23,12 @@ def main(site: Site) -> int:
         released.set()
 
     threading.Thread(target=wait_for_release, daemon=True).start()
-    while site.is_being_mapped():  # The mapper of a pilot that was killed is finishing.
-        time.sleep(0.1)
     try:
-        site.photos.mkdir(exist_ok=True)
-        map_photos(MapRequest(site.photos, site.root, watch=True), stop_watching=released)
+        with site.mapping_live():
+            while site.is_being_mapped():  # A job is making way, or a card is being mapped.
+                time.sleep(0.1)
+            site.photos.mkdir(exist_ok=True)
+            map_photos(MapRequest(site.photos, site.root, watch=True), stop_watching=released)
     except OverflightError as error:
         print(error, file=sys.stderr)
         return 2

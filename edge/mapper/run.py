@@ -12,6 +12,7 @@ from pathlib import Path
 
 from edge.ingest.geo import GeoOverrides, find_geo_file, geo_warnings
 from edge.ingest.geotags import find_logs, geotag, require_positions
+from edge.ingest.revisits import without_earlier_surveys
 from edge.ingest.source import Source, holds_photos
 from edge.mapper.loop import Loop
 from edge.mapper.posing import WORKER_FAILED
@@ -107,7 +108,7 @@ def _run(
 
 def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides) -> None:
     if logs := request.logs or find_logs(request.site):
-        card = source.tags()
+        card = without_earlier_surveys(store, source.folder, source.tags())
         geo.logged = geotag(card, logs, bool(request.logs), placed=geo.names)
         if not request.watch and not geo.path:
             require_positions(geo.logged, [*card.values(), *(photo.tags for photo in store.photos.values())])

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from processing.errors import OverflightError
 from processing.files import sync
 
 DATABASE = "site.db"
+SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 _SIDECARS = tuple(product + suffix for product in PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
 """What GIS programs write beside a product. They describe that very file, and go with it."""
@@ -44,7 +46,11 @@ class Site:
 
     @property
     def photos(self) -> Path:
-        return self.root / "photos"
+        """The newest survey's. Each has a folder of its own, so names may repeat and no photo is ever moved."""
+        return self.photos_of(self.survey_number)
+
+    def photos_of(self, survey: int) -> Path:
+        return (self.root if survey == 1 else self.survey_folder(survey)) / "photos"
 
     @property
     def cache(self) -> Path:
@@ -56,7 +62,20 @@ class Site:
 
     @property
     def survey(self) -> Path:
-        return self.root / "surveys" / "1"
+        """The newest one's folder."""
+        return self.survey_folder(self.survey_number)
+
+    def survey_folder(self, number: int) -> Path:
+        return self.root / "surveys" / str(number)
+
+    @property
+    def survey_numbers(self) -> list[int]:
+        names = (mark.parent.name for mark in self.root.glob(f"surveys/*/{SURVEY_MARK}"))
+        return sorted({1, *(int(name) for name in names if re.fullmatch("[1-9][0-9]{0,5}", name))})
+
+    @property
+    def survey_number(self) -> int:
+        return self.survey_numbers[-1]
 
     @property
     def plan(self) -> Path:
@@ -94,14 +113,17 @@ class Site:
             yield
 
     def is_being_mapped(self) -> bool:
-        try:
-            with (self.root / ".lock").open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        except FileNotFoundError:
-            pass
-        return False
+        return _is_locked(self.root / ".lock")
+
+    @contextmanager
+    def mapping_live(self) -> Iterator[None]:
+        """Be a flight's mapper, for which the appliance's jobs make way. It waits for the one before it to end."""
+        with (self.root / ".live").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def is_mapped_live(self) -> bool:
+        return _is_locked(self.root / ".live")
 
     def read_report(self) -> dict[str, Any] | None:
         try:
@@ -150,3 +172,14 @@ class Site:
             with suppress(FileNotFoundError):
                 if abs(time.time() - partial.stat().st_mtime) > _WRITING_S:
                     partial.unlink()
+
+
+def _is_locked(path: Path) -> bool:
+    try:
+        with path.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False

@@ -1,6 +1,7 @@
 """The mapper's reads and writes of site.db."""
 
 import json
+import shutil
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -10,6 +11,8 @@ import numpy as np
 from edge.database import transaction
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, newest_survey
+from processing.errors import OverflightError
+from processing.files import sync
 from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
 from processing.photos.tags import Tags
@@ -44,6 +47,7 @@ def _tuples(text: str) -> dict[str, Any]:
 class Store:
     def __init__(self, site: Site) -> None:
         self.db = connect(site.database, migrate=True)
+        self._catch_up(site)
         self.survey = newest_survey(self.db)
         self.photos = {
             row["id"]: Photo(
@@ -60,6 +64,35 @@ class Store:
 
     def close(self) -> None:
         self.db.close()
+
+    def _catch_up(self, site: Site) -> None:
+        """With a survey that has been begun in the site's folder. Each step may be done twice."""
+        former, number = newest_survey(self.db), site.survey_number
+        if number < former["id"]:
+            raise OverflightError(f"{site.survey_folder(former['id'])} is missing or incomplete. Put it back.")
+        if number == former["id"]:
+            return
+        if site.products.exists():
+            (folder := site.survey_folder(former["id"])).mkdir(exist_ok=True)
+            site.products.rename(folder / "products")
+            sync(folder)
+        shutil.rmtree(site.cache, ignore_errors=True)
+        sync(site.root)
+        with transaction(self.db):
+            self.db.execute("DELETE FROM arrivals")
+            self.db.execute("INSERT INTO surveys (id, revision) VALUES (?, ?)", [number, former["revision"] + 1])
+
+    def survey_holding(self, digest: str) -> int | None:
+        row = self.db.execute("SELECT survey FROM photos WHERE digest = ?", [digest]).fetchone()
+        return row[0] if row else None
+
+    def moments_before(self, survey: int) -> set[float | None]:
+        """When the photos of earlier surveys were taken."""
+        rows = self.db.execute("SELECT json_extract(tags, '$.taken_s') FROM photos WHERE survey < ?", [survey])
+        return {taken_s for (taken_s,) in rows}
+
+    def next_photo_id(self) -> int:
+        return self.db.execute("SELECT COALESCE(MAX(id), 0) + 1 FROM photos").fetchone()[0]
 
     def _rows(self, table: str, order: str = "") -> list[dict[str, Any]]:
         return list(self.db.query(f"SELECT * FROM {table} WHERE survey = ? {order}", [self.survey["id"]]))

@@ -1,0 +1,42 @@
+"""Telling a card's new photos from those of earlier visits, which it may still hold."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from edge.ingest.intake import MAX_BYTES
+from edge.ingest.source import Source
+from edge.site.store import FileKey, Store
+from processing.errors import BadPhoto
+from processing.photos.tags import Tags
+from processing.photos.wholeness import check_picture, picture_digest
+
+
+def without_earlier_surveys(store: Store, folder: Path, card: Mapping[FileKey, Tags]) -> dict[FileKey, Tags]:
+    """Only a photo that was taken at the same moment as an earlier one has to be read."""
+    number = store.survey["id"]
+    moments = store.moments_before(number)
+
+    def is_earlier(file: FileKey) -> bool:
+        digest = _digest(folder, file)
+        return digest is not None and store.survey_holding(digest) not in (None, number)
+
+    return {file: tags for file, tags in card.items() if not (tags.taken_s in moments and is_earlier(file))}
+
+
+def holds_new_photo(store: Store, folder: Path) -> bool:
+    card, moments = Source(folder, ()).tags(), store.moments_before(store.survey["id"] + 1)
+    digests = (_digest(folder, file) for file in sorted(card, key=lambda file: card[file].taken_s in moments))
+    return any(digest and not store.survey_holding(digest) for digest in digests)
+
+
+def _digest(folder: Path, file: FileKey) -> str | None:
+    """None for what would be refused."""
+    origin, size, _ = file
+    if size > MAX_BYTES:
+        return None
+    try:
+        digest = picture_digest(data := (folder / origin).read_bytes())
+        check_picture(data)
+    except (BadPhoto, OSError):
+        return None
+    return digest

@@ -1,0 +1,71 @@
+"""A site's surveys: one visit each, with its own photos, flights and map."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from edge.ingest.revisits import holds_new_photo
+from edge.pilot.channel import Client
+from edge.site.folder import SURVEY_MARK, Site
+from edge.site.store import Store
+from processing.errors import OverflightError
+from processing.files import sync, whole_file
+
+
+@dataclass(frozen=True)
+class Survey:
+    number: int
+    products: Path
+    """There is no such folder if the survey has no map."""
+
+
+def surveys(site: Site) -> list[Survey]:
+    """Oldest first."""
+    *earlier, newest = site.survey_numbers
+    return [*(Survey(n, site.survey_folder(n) / "products") for n in earlier), Survey(newest, site.products)]
+
+
+def start_survey(site: Site) -> None:
+    """Set the present map aside, and start an empty one with the same plan. A survey with nothing in it yet will do.
+
+    The one step that decides is writing the new folder's mark. If the power fails after it, the next `Store` does the
+    rest, and meanwhile a pilot already writes to the new folder.
+    """
+    refuse_under_pilot(site, "start a new survey")
+    with site.writing():
+        Store(site).close()
+        if not (site.products.exists() or any(site.photos.glob("[!.]*")) or any(site.survey.glob("launch-*"))):
+            return
+        folder = site.survey_folder(site.survey_number + 1)
+        for plan in site.survey.glob(f"{site.plan.stem}.*"):
+            with whole_file(folder / plan.name) as stream:
+                stream.write(plan.read_bytes())
+        with whole_file(folder / SURVEY_MARK) as stream:
+            stream.write(b"This file makes its folder one of the site's surveys.\n")
+        sync(folder)
+        sync(folder.parent)
+        Store(site).close()
+
+
+def start_survey_for(site: Site, photos: Path | None) -> bool:
+    """Only if there is a map to set aside and a photo that the site lacks, so that a run which was stopped can be
+    repeated. None stands for photos that are yet to come."""
+    if not site.database.exists():
+        return False
+    with site.writing(), closing(Store(site)) as store:
+        due = site.products.exists() and (photos is None or holds_new_photo(store, photos))
+    if due:
+        start_survey(site)
+    return due
+
+
+def has_pilot(site: Site) -> bool:
+    if client := Client.of(site.root):
+        with closing(client):
+            return True
+    return False
+
+
+def refuse_under_pilot(site: Site, deed: str) -> None:
+    if has_pilot(site):
+        raise OverflightError(f"An aircraft is connected to this site. End the flight, and then {deed}.")
