@@ -22,8 +22,8 @@ class SiteView:
         self.site, self._db = site, connect(site.database, migrate=False)
         self._db.execute("BEGIN")
         ready = not migrations.pending(self._db)
-        self._survey = newest_survey(self._db) if ready else {}
-        self.frame = frame_of(self._survey)
+        self.survey = newest_survey(self._db) if ready else {}
+        self.frame = frame_of(self.survey)
 
     def close(self) -> None:
         self._db.close()
@@ -33,16 +33,16 @@ class SiteView:
         return {
             "site": self.site.root.name,
             "running": self.site.is_being_mapped(),
-            "finished": bool(self._survey.get("finished")),
+            "finished": bool(self.survey.get("finished")),
             "progress": self.progress(),
-            "revision": self._survey.get("revision", 0),
+            "revision": self.survey.get("revision", 0),
             "bounds": self._bounds(photos),
             "photos": photos,
             "report": self.site.read_report(),
         }
 
     def progress(self) -> dict[str, Any] | None:
-        return json.loads(self._survey.get("progress") or "null")
+        return json.loads(self.survey.get("progress") or "null")
 
     def photo_name(self, photo: int) -> str | None:
         rows = self._rows("SELECT name FROM photos WHERE survey = ? AND id = ?", photo)
@@ -60,16 +60,26 @@ class SiteView:
         rows = self._rows("SELECT pixel_m, row, col FROM blocks WHERE survey = ?")
         return [Block(row["pixel_m"], row["row"], row["col"]) for row in rows]
 
+    def revisions(self) -> dict[Block, int]:
+        """Oldest first."""
+        rows = self._rows("SELECT pixel_m, row, col, revision FROM blocks WHERE survey = ? ORDER BY revision")
+        return {Block(row["pixel_m"], row["row"], row["col"]): row["revision"] for row in rows}
+
+    def identity(self) -> str:
+        """Tells this survey from any other, even one of a deleted site that had the same folder."""
+        first = self._rows("SELECT digest FROM photos WHERE survey = ? ORDER BY id LIMIT 1")
+        return f"{self.survey.get('id')}.{first[0]['digest'][:8] if first else ''}"
+
     def tile_version(self, under: list[tuple[Block, int]]) -> str:
         """Changes when the tile does."""
         revisions = [revision for _, revision in under]
-        return f"{self._survey.get('east_m')}-{self._survey.get('north_m')}-{len(revisions)}-{sum(revisions)}"
+        return f"{self.survey.get('east_m')}-{self.survey.get('north_m')}-{len(revisions)}-{sum(revisions)}"
 
     def tile(self, zoom: int, x: int, y: int, under: list[tuple[Block, int]]) -> Array:
         blocks = [(block, self.site.block(block.name)) for block, _ in under]
         ortho = self.site.products / "ortho.tif"
         if self.frame and blocks:
-            if not (self._survey["finished"] and ortho.exists()):
+            if not (self.survey["finished"] and ortho.exists()):
                 with suppress(FileNotFoundError):  # The cache may be deleted at any time.
                     return tile_from_blocks(tile_corners(self.frame, zoom, x, y), blocks)
             with suppress(OSError):
@@ -77,7 +87,7 @@ class SiteView:
         return np.zeros((TILE_PX, TILE_PX, 4), np.uint8)
 
     def _rows(self, query: str, *values: Any) -> list[dict[str, Any]]:
-        return list(self._db.query(query, [self._survey["id"], *values])) if self._survey else []
+        return list(self._db.query(query, [self.survey["id"], *values])) if self.survey else []
 
     def blocks_under(self, zoom: int, x: int, y: int) -> list[tuple[Block, int]]:
         """The blocks that a tile shows, each with its revision, oldest first."""

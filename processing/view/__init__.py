@@ -1,0 +1,1 @@
+"""A map as it is looked at: its tiles, relief, coverage and source photos, and how it differs from another."""
