@@ -13,7 +13,7 @@ from edge.site.folder import Site
 from edge.site.store import Store
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
-from processing.poses.neighbours import closest_pass, on_site
+from processing.poses.neighbours import closest_pass, looks_down, on_site
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.blocks import BlockJob, Pair, make_blocks
 from processing.surface.exposure import Exposure, level_all, level_one
@@ -24,6 +24,8 @@ from processing.surface.sources import ORTHO_SIDE_PX, Source
 _BLOCKS_PER_TASK = 6
 _GROWTH_BETWEEN_LEVELLINGS = 1.25
 _LOOSE_PIECE_TRUST = 0.3
+_OBLIQUE_TRUST = 0.4
+"""Walls smear over the ground behind them, which is worse than a high photo's coarser pixels."""
 
 log = logging.getLogger(__name__)
 
@@ -163,7 +165,7 @@ class Drawing:
         main = next(iter(self._reconstruction.pieces), None)
         for photo, shot in self.shots.items():
             known, exposure = self._planner.sources.get(photo), self._exposures[photo]
-            trust = 1.0 if shot.piece is main else _LOOSE_PIECE_TRUST
+            trust = (1.0 if shot.piece is main else _LOOSE_PIECE_TRUST) * (1.0 if looks_down(shot) else _OBLIQUE_TRUST)
             same = known and (known.view.pose, known.view.camera, known.exposure, known.trust) == (
                 shot.pose,
                 shot.camera,

@@ -168,6 +168,12 @@ def triangulate(first: View, second: View, matches: Path) -> tuple[Array, Array]
     return sharp.astype(np.float32), rough.astype(np.float32)
 
 
+def spacing_m(view: View, point: Array) -> float:
+    """How far apart a photo's dense matches lie near a point."""
+    focal = view.camera.focal_px * min(1, STEREO_SIDE_PX / view.camera.size.max())
+    return float(_STEP_PX * view.pose.to_camera(point)[2] / focal)
+
+
 @kernel
 def _intersect(
     matches: Array,

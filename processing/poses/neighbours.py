@@ -44,9 +44,13 @@ def on_site(reconstruction: Reconstruction) -> list[Shot]:
     return [shot for shot in reconstruction.solved if shot.piece in pieces]
 
 
+def looks_down(shot: Shot) -> bool:
+    return bool(-shot.pose.rotation[2, 2] > _DOWNWARD_COSINE)
+
+
 def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
     """The photos that set a map's detail: the lowest sizeable group that looks down, however many others there are."""
-    downward = [shot for shot in shots if -shot.pose.rotation[2, 2] > _DOWNWARD_COSINE]
+    downward = [shot for shot in shots if looks_down(shot)]
     usable = downward if len(downward) > _STRAY_SHARE * len(shots) else shots
     depths = np.array([shot.depth for shot in usable])
     return list(compress(usable, depths <= _PASS_SPREAD * np.quantile(depths, _LEAST_PASS_SHARE, method="lower")))

@@ -8,8 +8,8 @@ from threading import Lock
 
 import numpy as np
 
-from processing.arrays import Array
-from processing.depth.stereo import View, triangulate
+from processing.arrays import Array, kernel
+from processing.depth.stereo import View, spacing_m, triangulate
 from processing.surface.block_file import write_block
 from processing.surface.fusion import close_gaps, drape, fuse
 from processing.surface.grid import BLOCK_CELLS, INNER, MARGIN_CELLS, PADDED_CELLS, Block
@@ -19,6 +19,8 @@ from processing.surface.sources import Source
 PROBE_CELLS = np.arange(-BLOCK_CELLS // 4, BLOCK_CELLS * 5 // 4 + 1, BLOCK_CELLS // 8)
 """A lattice over a block and its margin, shared with its neighbours, at which the ground's height is guessed."""
 _KEPT_CLOUDS = 20
+_SHARP_STEEPNESS, _ROUGH_STEEPNESS = 0.45, 0.6
+"""The least sines of the angle below the horizon. Further out in an oblique photo, many matches are false."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,9 @@ class BlockJob:
 
 def make_blocks(jobs: Sequence[BlockJob]) -> None:
     for job in jobs:
-        measured, solid = fuse(job.block, [_cloud(pair) for pair in job.pairs])
+        middle = np.append(job.block.xy(np.array([BLOCK_CELLS / 2])), job.guess.mean())
+        spacings_m = [spacing_m(pair.first, middle) for pair in job.pairs]
+        measured, solid = fuse(job.block, [_cloud(pair) for pair in job.pairs], spacings_m)
         colour, shown = draw(job.block, drape(solid, _spread(job.guess)), job.sources)
         write_block(job.out, colour, shown, close_gaps(measured)[INNER], np.isfinite(measured[INNER]))
 
@@ -62,9 +66,23 @@ def _cloud(pair: Pair) -> tuple[Array, Array]:
     ]
     key = (pair.matches, *views)
     with _clouds_lock:
-        _clouds[key] = cloud = (
-            _clouds.pop(key) if key in _clouds else triangulate(pair.first, pair.second, pair.matches)
-        )
+        _clouds[key] = cloud = _clouds.pop(key) if key in _clouds else _believed_points(pair)
         if len(_clouds) > _KEPT_CLOUDS:
             _clouds.popitem(last=False)
     return cloud
+
+
+def _believed_points(pair: Pair) -> tuple[Array, Array]:
+    (sharp, rough), eye = triangulate(pair.first, pair.second, pair.matches), pair.first.pose.centre
+    return _steep(sharp, eye, _SHARP_STEEPNESS), _steep(rough, eye, _ROUGH_STEEPNESS)
+
+
+@kernel
+def _steep(points: Array, eye: Array, least: float) -> Array:
+    kept, count = np.empty_like(points), 0
+    for i in range(len(points)):
+        x, y, drop = eye[0] - points[i, 0], eye[1] - points[i, 1], eye[2] - points[i, 2]
+        if drop > least * np.sqrt(x * x + y * y + drop * drop):
+            kept[count, 0], kept[count, 1], kept[count, 2] = points[i, 0], points[i, 1], points[i, 2]
+            count += 1
+    return kept[:count]

@@ -12,12 +12,14 @@ _AGREEMENT_CELLS = 3.0
 _ROUGH_AGREEMENT_CELLS = 12.0
 _LEAST_PATCH_CELLS = 30
 _SOLID_PATCH_CELLS = 60
+_SPARSE_CELLS = (1.4, 3.0)
+"""Points further apart than the first, as a high pass gives, are widened to meet, up to the second."""
 _GAP_FILLS = ((1.5, 0.3), (5.0, 0.25))
 """The width of a blur in cells, and how much of it must be measured."""
 
 
-def fuse(block: Block, clouds: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
-    """From each pair's sharp and rough points: all measured heights, and those of solid things alone.
+def fuse(block: Block, clouds: Sequence[tuple[Array, Array]], spacings_m: Sequence[float]) -> tuple[Array, Array]:
+    """From each pair's sharp and rough points, and their spacing: all measured heights, and those of solid things.
 
     Both cover the block and its margin, with NaN where there is none. Photos are rectified on the solid heights,
     because the scattered heights of foliage would twist it into swirls.
@@ -25,8 +27,10 @@ def fuse(block: Block, clouds: Sequence[tuple[Array, Array]]) -> tuple[Array, Ar
     if not clouds:
         none = np.full((PADDED_CELLS,) * 2, np.nan, np.float32)
         return none, none
-    sharp, _ = _agreed(block, [cloud[0] for cloud in clouds], _AGREEMENT_CELLS * block.cell_m)
-    rough, support = _agreed(block, [cloud[1] for cloud in clouds], _ROUGH_AGREEMENT_CELLS * block.cell_m)
+    apart = np.array(spacings_m) / block.cell_m
+    reaches = np.where(apart > _SPARSE_CELLS[0], (np.minimum(apart, _SPARSE_CELLS[1]) - 1) / 2, 0)
+    sharp, _ = _agreed(block, [cloud[0] for cloud in clouds], reaches, _AGREEMENT_CELLS * block.cell_m)
+    rough, support = _agreed(block, [cloud[1] for cloud in clouds], reaches, _ROUGH_AGREEMENT_CELLS * block.cell_m)
     # Ground can be seen from the side under a crown, and the surface is the crown.
     overhead = (support > 1) & (rough > sharp + _ROUGH_AGREEMENT_CELLS * block.cell_m)
     cores = (_like_neighbours(sharp, _AGREEMENT_CELLS * block.cell_m) >= _SOLID_PATCH_CELLS).astype(np.uint8)
@@ -34,11 +38,11 @@ def fuse(block: Block, clouds: Sequence[tuple[Array, Array]]) -> tuple[Array, Ar
     return np.where(np.isnan(sharp) | overhead, rough, sharp), np.where(solid, sharp, np.nan)
 
 
-def _agreed(block: Block, clouds: Sequence[Array], tolerance_m: float) -> tuple[Array, Array]:
+def _agreed(block: Block, clouds: Sequence[Array], reaches: Array, tolerance_m: float) -> tuple[Array, Array]:
     """Heights and their support. What one pair alone gives counts only if it continues a patch of some size."""
     west, north = block.west - MARGIN_CELLS * block.cell_m, block.north + MARGIN_CELLS * block.cell_m
-    layers = np.stack([_rasterise(cloud, west, north, block.cell_m) for cloud in clouds], axis=-1)
-    heights, support = _consensus(layers, tolerance_m)
+    layers = [_rasterise(cloud, west, north, block.cell_m, reach) for cloud, reach in zip(clouds, reaches, strict=True)]
+    heights, support = _consensus(np.stack(layers, axis=-1), tolerance_m)
     alike = _like_neighbours(heights, tolerance_m)
     return np.where(alike * support >= _LEAST_PATCH_CELLS, heights, np.nan), support
 
@@ -70,19 +74,21 @@ def _known_mean(heights: Array, sigma: float) -> tuple[Array, Array]:
 
 
 @kernel
-def _rasterise(points: Array, west: float, north: float, cell_m: float) -> Array:
-    """One pair's height per cell: the mean of its points there, or of the top ones beside a wall."""
+def _rasterise(points: Array, west: float, north: float, cell_m: float, reach: float) -> Array:
+    """One pair's height per cell: the mean of its points within `reach` cells, or of the top ones beside a wall."""
     heights = np.full((PADDED_CELLS, PADDED_CELLS), np.nan, np.float32)
     counts = np.zeros((PADDED_CELLS, PADDED_CELLS), np.int32)
     for i in range(len(points)):
         x, y, z = (points[i, 0] - west) / cell_m, (north - points[i, 1]) / cell_m, points[i, 2]
-        if 0 <= x < PADDED_CELLS and 0 <= y < PADDED_CELLS:
-            row, column = int(y), int(x)
-            if counts[row, column] == 0 or z > heights[row, column] + _AGREEMENT_CELLS * cell_m:
-                heights[row, column], counts[row, column] = z, 1
-            elif z > heights[row, column] - _AGREEMENT_CELLS * cell_m:
-                counts[row, column] += 1
-                heights[row, column] += (z - heights[row, column]) / counts[row, column]
+        if not (0 <= x < PADDED_CELLS and 0 <= y < PADDED_CELLS):
+            continue
+        for row in range(max(0, int(y - reach)), min(PADDED_CELLS, int(y + reach) + 1)):
+            for column in range(max(0, int(x - reach)), min(PADDED_CELLS, int(x + reach) + 1)):
+                if counts[row, column] == 0 or z > heights[row, column] + _AGREEMENT_CELLS * cell_m:
+                    heights[row, column], counts[row, column] = z, 1
+                elif z > heights[row, column] - _AGREEMENT_CELLS * cell_m:
+                    counts[row, column] += 1
+                    heights[row, column] += (z - heights[row, column]) / counts[row, column]
     return heights
 
 

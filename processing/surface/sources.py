@@ -26,7 +26,7 @@ class Source:
     preview: Path
     exposure: Exposure
     trust: float
-    """Scales its quality, so that the main piece of the map wins where a loose piece overlaps it."""
+    """Scales its quality, so that the main piece wins over a loose one, and a downward photo over an oblique."""
 
     def look(self, points: Array) -> tuple[Array, Array]:
         """The pixel of each point, and the quality there: high from close and straight above, 0 outside the frame."""

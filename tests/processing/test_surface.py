@@ -49,11 +49,19 @@ def test_two_pairs_outvote_a_third_and_wide_holes_stay_empty():
     xy = block.xy(np.arange(-24, 152) + 0.5).reshape(-1, 2)
     xy = xy[(np.abs(xy - [6, -6]).max(axis=1) > 4) & (np.abs(xy - [20, -20]).max(axis=1) > 0.3)]
     clouds = [np.column_stack([xy, np.full(len(xy), z)]).astype(np.float32) for z in (10, 17, 10.1)]
-    measured = fuse(block, [(cloud, cloud[:0]) for cloud in clouds])[0]
+    measured = fuse(block, [(cloud, cloud[:0]) for cloud in clouds], [block.cell_m] * len(clouds))[0]
     assert measured[np.isfinite(measured)] == pytest.approx(10.05)
     closed = close_gaps(measured)[INNER]
     assert np.isnan([measured[INNER][100, 100], closed[30, 30]]).all()
     assert closed[100, 100] == pytest.approx(10.05)
+
+
+def test_a_high_passs_sparse_points_leave_no_holes():
+    block = Block(0.05, 0, 0)
+    xy = block.xy(np.arange(-23.93, 152, 2.2)).reshape(-1, 2)
+    cloud = np.column_stack([xy, np.full(len(xy), 10)]).astype(np.float32)
+    _, solid = fuse(block, [(cloud, cloud[:0])], [2.2 * block.cell_m])
+    assert (solid[INNER] == 10).all()
 
 
 def test_a_wall_hides_the_ground_behind_it():

@@ -1,0 +1,52 @@
+"""The village mapped from its passes in the order flown: high, nadir, oblique and orbit."""
+
+import numpy as np
+import pytest
+
+from benchmarks.village import Truth, place, render, village_plan
+from edge.mapper.heights import mapped_heights, photos_dealt_with
+from edge.mapper.run import MapRequest, map_photos
+from edge.site.folder import Site
+from mission.planning.estimate import PhotoPlace
+from tests.surveys import InlineExecutor, run_map
+
+HIGH = [PhotoPlace(*place(east, north), 118, 0, -90, 0, "high") for east in (-20, 20) for north in (-15, 15)]
+NADIR = [PhotoPlace(*place(east, north), 60, 0, -90, 0, "nadir") for east in (-12, 12) for north in (-8, 8)]
+OBLIQUE = [PhotoPlace(*place(east, -55), 60, 0, -45, 0, "oblique") for east in (13, 0, -13)]
+ORBIT = [
+    PhotoPlace(*place(-55 * np.sin(turn), -55 * np.cos(turn)), 60, np.degrees(turn), -45, 0, "orbit")
+    for turn in np.radians([28, 43, 58])
+]
+WIDTH_PX = 400
+
+
+@pytest.fixture(scope="module")
+def flown(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("village")
+    render(village_plan(), HIGH + NADIR + OBLIQUE + ORBIT, folder, most_pixels=WIDTH_PX**2 * 3 // 4)
+    return folder
+
+
+def test_all_passes_make_one_map_with_the_nadir_passs_detail(flown, site):
+    report = run_map(flown / "photos", site).report
+    assert (report["registered"], report["pieces"]) == (14, 1)
+    nadir_m = 60 / (0.7 * WIDTH_PX)
+    assert report["gsd_m"] == pytest.approx(nadir_m, rel=0.1)
+    assert 0.7 * nadir_m < report["ortho_m"] < 1.05 * nadir_m
+    errors_m = np.abs(Truth(flown / "truth", site).height_errors_m())
+    assert np.isfinite(errors_m).mean() > 0.95
+    assert np.nanmedian(errors_m) < 0.5
+
+
+def test_the_high_pass_gives_the_roofs_as_soon_as_its_photos_are_dealt_with(flown, site):
+    early = []
+
+    def look(_):
+        if not early and photos_dealt_with(Site(site)) == len(HIGH):
+            early.append(mapped_heights(Site(site)))
+
+    assert (mapped_heights(Site(site)), photos_dealt_with(Site(site))) == (None, 0)
+    map_photos(MapRequest(flown / "high", site, pace_s=0.3), look, make_pool=InlineExecutor)
+    errors_m = Truth(flown / "truth", site).top_errors_m(early[0])
+    assert np.median(np.abs(errors_m["buildings"])) < 1.5
+    assert np.nanmax(errors_m["all"]) < 5
