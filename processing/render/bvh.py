@@ -60,7 +60,7 @@ class Bvh:
         shape = np.broadcast_shapes(*(each.shape[:-1] for each in given))
         distances, hits = np.full(shape, np.inf, np.float32), np.full(shape, -1, np.int32)
         if len(self._order):
-            rows = [_rows(each, shape) for each in given]
+            rows = _rows(given[0], shape), _rows(given[1], shape), _rows(given[2], shape)
             tree = self._boxes, self._links, self._corners, self._order, self._middle
             _trace(*tree, *rows, PACKET if coherent else 1, any_will_do, distances.reshape(-1), hits.reshape(-1))
         return distances, hits
@@ -71,7 +71,7 @@ def _rows(values: Array, shape: tuple[int, ...]) -> Array:
     width = values.shape[-1]
     if values.size != width and values.shape[:-1] != shape:
         values = np.broadcast_to(values, (*shape, width))
-    return np.require(values.reshape(-1, width), requirements="CW")
+    return np.require(values.reshape(-1, width), requirements=("C", "W"))
 
 
 @kernel

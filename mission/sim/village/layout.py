@@ -65,7 +65,7 @@ def lay_out(land: Land, index: tuple[int, int]) -> Lot:
     elif lot.away:
         _fields(lot)
     _roads(lot, roads)
-    gardens = [(side, across) for side in range(4) for across in _plots(lot, roads, side, np.isnan(pond_m))]
+    gardens = [(side, across) for side in range(4) for across in _plots(lot, roads, side, bool(np.isnan(pond_m)))]
     for side, across in gardens:
         _homestead(lot, side, across)
     for side, across in gardens:

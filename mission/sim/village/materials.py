@@ -133,7 +133,7 @@ def grain(seed: int) -> Array:
 
 
 def _with_halvings(image: Array) -> Array:
-    levels = [image.astype(np.float32)]
+    levels: list[Array] = [image.astype(np.float32)]
     while len(levels[-1]) > 1:
         levels.append(cv2.resize(levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     return np.concatenate([level.ravel() for level in levels]).round().clip(0, 255).astype(np.uint8)
