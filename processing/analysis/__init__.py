@@ -1,0 +1,1 @@
+"""Answers about the ground: distances, bearings, areas, volumes and profiles."""

@@ -1,0 +1,24 @@
+"""Points, lines and outlines as GeoJSON geometries, to RFC 7946."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+from shapely.affinity import translate
+from shapely.geometry import mapping
+
+
+def geometry_of(kind: str, places: ArrayLike) -> dict[str, Any]:
+    """Of a "point", "line" or "area". Outlines run anticlockwise, and what crosses 180 degrees is cut there."""
+    corners = np.array(places, float)
+    if kind == "point":
+        return mapping(shapely.Point(corners[0]))
+    corners[:, 0] = np.unwrap(corners[:, 0], period=360)
+    shape = shapely.LineString(corners) if kind == "line" else shapely.Polygon(corners)
+    if abs(corners[:, 0]).max() > 180:
+        whole, world = shapely.make_valid(shape), shapely.box(-180, -90, 180, 90)
+        parts = shapely.get_parts([translate(whole, turn).intersection(world) for turn in (-360, 0, 360)])
+        kept = [part for part in parts if part.geom_type == shape.geom_type and not part.is_empty]
+        shape = shapely.MultiLineString(kept) if kind == "line" else shapely.MultiPolygon(kept)
+    return mapping(shapely.orient_polygons(shape))
