@@ -8,6 +8,7 @@ from waitress import create_server
 
 from edge.appliance.folder import Appliance
 from edge.appliance.service import Service, welcome
+from edge.jobs.lifeline import keep_runner
 from webui.app import create_app
 from webui.guard import LARGEST_BODY
 
@@ -33,6 +34,7 @@ def main(service: Service) -> int:
         print(f"Error: {where} cannot be used ({error.strerror}). Choose another --port or --host.", file=sys.stderr)
         return 2
     print(welcome(service, int(server.effective_port)), flush=True)
+    keep_runner(Appliance(service.data))
     server.run()
     return 0
 

@@ -14,10 +14,13 @@ from edge.site.schema import connect
 from processing.errors import OverflightError
 
 LONGEST_NAME = 80
+_LONGEST_ID = 255
+_NO_SUCH_SITE = "There is no such site. It may have been deleted, or be on a disk that is unplugged."
 
 
 class NoSuchSite(OverflightError):
-    pass
+    def __init__(self, message: str = _NO_SUCH_SITE) -> None:
+        super().__init__(message)
 
 
 def site_ids(appliance: Appliance) -> list[str]:
@@ -25,9 +28,23 @@ def site_ids(appliance: Appliance) -> list[str]:
 
 
 def find_site(appliance: Appliance, site_id: str) -> Site:
-    if not re.fullmatch(r"[^./\0][^/\0]{0,200}", site_id) or not Site(appliance.sites / site_id).database.exists():
-        raise NoSuchSite("There is no such site. It may have been deleted, or be on a disk that is unplugged.")
-    return Site((appliance.sites / site_id).resolve())
+    if not Site(entry := site_entry(appliance, site_id)).database.exists():
+        raise NoSuchSite
+    return Site(entry.resolve())
+
+
+def site_entry(appliance: Appliance, site_id: str) -> Path:
+    """The folder, or the link, which may lead nowhere."""
+    well_formed = re.fullmatch(r"[^./\0][^/\0]*", site_id) and len(site_id.encode(errors="replace")) <= _LONGEST_ID
+    if not (well_formed and ((entry := appliance.sites / site_id).is_symlink() or Site(entry).database.exists())):
+        raise NoSuchSite
+    return entry
+
+
+def default_name(appliance: Appliance) -> str:
+    """Numbered, for the clock cannot be trusted with a date."""
+    found = (re.fullmatch(r"site-([0-9]{1,6})", path.name) for path in appliance.sites.iterdir())
+    return f"Site {max((int(each[1]) for each in found if each), default=0) + 1}"
 
 
 def create_site(appliance: Appliance, name: str) -> str:
@@ -68,7 +85,8 @@ def rename_site(site: Site, name: str) -> None:
 
 
 def _tidy(name: str) -> str:
-    if not 0 < len(tidy := " ".join(name.split())) <= LONGEST_NAME:
+    visible = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in name)
+    if not 0 < len(tidy := " ".join(visible.split())) <= LONGEST_NAME:
         raise OverflightError(f"Give a name of 1 to {LONGEST_NAME} characters.")
     return tidy
 

@@ -9,6 +9,14 @@ const CRC_TABLE = Array.from({ length: 256 }, (_, value) => {
   return value;
 });
 
+export class Unreadable extends Refusal {
+  reason = "it cannot be read. Check that its card is in, and choose it again";
+
+  constructor(file) {
+    super(`${file.name} cannot be read. Check that its card is in, and choose it again.`, 400);
+  }
+}
+
 // Resolves to the upload's id. `onProgress` is given the share that has arrived, from 0 to 1.
 export async function upload(file, onProgress = () => {}, { signal } = {}) {
   const about = { name: file.name, size: file.size, key: `${file.lastModified}-${await checksum(file)}` };
@@ -53,6 +61,6 @@ async function bytesOf(file, start, end) {
   try {
     return new Uint8Array(await file.slice(start, end).arrayBuffer());
   } catch {
-    throw new Refusal(`${file.name} cannot be read. Check that its card is in, and choose it again.`, 400);
+    throw new Unreadable(file);
   }
 }

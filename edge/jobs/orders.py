@@ -1,0 +1,74 @@
+"""Asking for a map: of a card, or of the photos that the site has. `inbox` does the same for a browser's files."""
+
+from typing import Any
+
+from sqlite_utils import Database
+
+from edge.appliance.cards import Album
+from edge.appliance.folder import Appliance
+from edge.appliance.sites import find_site, site_name
+from edge.appliance.space import require_room
+from edge.jobs.table import OPEN, add_job, move_job, select_jobs
+from edge.site.folder import Site
+from edge.site.surveys import refuse_under_pilot
+from processing.errors import OverflightError
+
+MOST_PHOTOS = 5000
+_WORKING_BYTES_A_PHOTO = 8_000_000
+"""Of cache and products."""
+
+
+class ChoiceNeeded(Exception):
+    """The site has a map, and nobody has said whether these photos add to it or are a new survey."""
+
+
+def map_card(appliance: Appliance, site_id: str, album: Album, new_survey: bool | None) -> int:
+    site = find_site(appliance, site_id)
+    source = {
+        "card": str(album.card),
+        "folder": str(album.folder),
+        "witness": [str(album.witness), album.witness_bytes],
+    }
+    require_room_to_map(appliance, site, album.photos, album.size_bytes, staged=False)
+    with appliance.writing() as db:
+        return _once(db, site_id, {"source": "card", "survey": choose_survey(db, site_id, site, new_survey)} | source)
+
+
+def map_own_photos(appliance: Appliance, site_id: str) -> int:
+    """For a map that was left unfinished."""
+    site = find_site(appliance, site_id)
+    if not any(site.photos.glob("[!.]*")):
+        raise OverflightError(f"{site_name(site)} has no photos yet. Add some.")
+    with appliance.writing() as db:
+        return _once(db, site_id, {"source": "site", "survey": site.survey_number})
+
+
+def choose_survey(db: Database, site_id: str, site: Site, new_survey: bool | None) -> int:
+    """The number of the one that a new job's photos belong to. An earlier job may be about to start it."""
+    open_jobs = [job for job in select_jobs(db, "site = ? AND kind = 'map'", site_id) if job.state in OPEN]
+    number = max([site.survey_number, *(job.arguments["survey"] for job in open_jobs)])
+    if number > site.survey_number or not site.products.exists():
+        return number
+    if new_survey is None:
+        raise ChoiceNeeded
+    if new_survey:
+        refuse_under_pilot(site, "start a new survey")
+    return number + new_survey
+
+
+def require_room_to_map(appliance: Appliance, site: Site, photos: int, size_bytes: int, staged: bool) -> None:
+    """`staged` photos also wait in the data folder until the job is done."""
+    if photos > MOST_PHOTOS:
+        raise OverflightError(f"That is {photos:,} photos, and the most at once is {MOST_PHOTOS:,}. Choose a folder.")
+    same_disk = site.root.stat().st_dev == appliance.root.stat().st_dev
+    require_room(site.root, size_bytes * (1 + (staged and same_disk)) + photos * _WORKING_BYTES_A_PHOTO)
+    require_room(appliance.root, size_bytes * staged)
+
+
+def _once(db: Database, site_id: str, arguments: dict[str, Any]) -> int:
+    """A second tap, or a request that was repeated, finds the job of the first."""
+    for job in select_jobs(db, "site = ? AND kind = 'map' AND state != 'done'", site_id):
+        if job.arguments == arguments:
+            move_job(db, job.id, ("failed", "cancelled"), "queued")
+            return job.id
+    return add_job(db, site_id, "map", arguments)

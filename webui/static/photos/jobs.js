@@ -1,0 +1,72 @@
+// The site's jobs that are under way or have stopped, each with what can be done about it.
+import { api, siteApi } from "../lib/api.js";
+import { byId, confirmed, onPress, setText } from "../lib/dom.js";
+import { plural } from "../lib/format.js";
+import { refresh } from "../lib/live.js";
+import { showWork } from "./work.js";
+
+export const isOpen = ({ state }) => ["queued", "running", "waiting"].includes(state);
+
+function noteOf(job, cutOff) {
+  if (job.state === "failed") return [job.message, "poor"];
+  if (job.state === "cancelled") return ["Mapping was cancelled. Retry goes on from where it stopped.", ""];
+  if (!cutOff) return ["", ""];
+  const missing = `${plural(job.missing, "file has", "files have")} not arrived.`;
+  return [`${missing} Choose the same photos again: only the rest is sent.`, "fair"];
+}
+
+export class JobList {
+  #rows = new Map();
+  #sender;
+
+  constructor(sender) {
+    this.#sender = sender;
+  }
+
+  show(jobs) {
+    const shown = new Map(jobs.filter(({ state }) => state !== "done").map((job) => [job.id, job]));
+    for (const [id, row] of this.#rows) {
+      if (!shown.has(id) && this.#rows.delete(id)) row.node.remove();
+    }
+    for (const job of shown.values()) this.#fill(Object.assign(this.#rows.get(job.id) ?? this.#add(job), { job }));
+  }
+
+  #add({ id }) {
+    const row = { node: byId("job").content.firstElementChild.cloneNode(true) };
+    for (const button of row.node.querySelectorAll("button")) {
+      onPress(button, () => this.#act(row.job, button.dataset.action));
+    }
+    byId("jobs").append(row.node);
+    this.#rows.set(id, row);
+    return row;
+  }
+
+  #fill({ node, job }) {
+    const open = isOpen(job), cutOff = open && job.missing > 0 && !this.#sender.sends(job.id);
+    const idle = { queued: "Waiting its turn", running: "Starting", waiting: "Waiting for photos" }[job.state];
+    node.querySelector(".work").hidden = !open;
+    if (open) showWork(node.querySelector(".work"), job.stage ?? idle, job.share ?? 0, cutOff ? null : job.left_s);
+    const [text, tone] = noteOf(job, cutOff), note = node.querySelector("[role=status]");
+    setText(note, text);
+    Object.assign(note, { hidden: !text, className: `note ${tone}` });
+    const offered = { proceed: cutOff && job.arrived > 0, retry: !open, dismiss: !open };
+    for (const [action, shown] of Object.entries(offered)) {
+      node.querySelector(`[data-action=${action}]`).hidden = !shown;
+    }
+    node.querySelector(".row").hidden = !Object.values(offered).includes(true);
+  }
+
+  async #act(job, action) {
+    const path = siteApi(`jobs/${job.id}`);
+    if (action === "dismiss") {
+      const effect = "Photos that it had not taken in yet would have to be sent again.";
+      if (job.arrived && !await confirmed("Dismiss this job?", effect, "Dismiss")) return;
+      this.#sender.hold(job.id, true);
+      await api("DELETE", path);
+    } else {
+      await api("POST", `${path}/${action}`);
+      this.#sender.hold(job.id, action === "cancel");
+    }
+    refresh();
+  }
+}
