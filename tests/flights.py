@@ -105,8 +105,8 @@ class Operator:
         return self.until(lambda: next((c for c in self.status.checks if c.name == name and c.state in states), None))
 
     def order(self, order):
-        self.pilot.order(order, self.status.checklist)
-        self.until(lambda: not self.pilot.orders_open)
+        self.pilot.orders.give(order, self.status.checklist)
+        self.until(lambda: not self.pilot.orders)
 
     def launch(self):
         launches = self.status.launches

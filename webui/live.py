@@ -43,6 +43,7 @@ def topic(name: str, of_site: bool, fresh_s: float = 0.2) -> Callable[[Callable[
 @allow("viewer")
 def live() -> Response:
     """Each topic that the query names, unless the query gives its present version."""
+    current_app.config["TOWER"].hear_from(member())
     site_id, changed = request.args.get("site", ""), []
     for name in _topics.keys() & request.args.keys():
         version, text = _news(name, site_id)

@@ -10,7 +10,8 @@ from queue import Empty, Queue
 from edge.cli.flight_display import FlightDisplay
 from edge.pilot.channel import Client, PilotGone
 from edge.pilot.job import Job, Request
-from mission.flight.pilot import Order, Status
+from mission.flight.orders import Order
+from mission.flight.pilot import Status
 from processing.errors import OverflightError
 
 _POLL_S = 0.1
@@ -56,7 +57,7 @@ class Cockpit:
         finally:
             signal.signal(signal.SIGINT, former)
             with suppress(PilotGone):
-                self._client.ask(Request(leave=True))
+                self._client.ask(Request(presence="leaving"))
 
     def _in_flight(self, status: Status) -> bool:
         if self._interrupted():

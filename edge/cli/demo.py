@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from edge.cli.fly import SPEEDUP
 from edge.cli.serve import data_option
+from edge.pilot import SPEEDUP
 
 
 @click.command("demo")

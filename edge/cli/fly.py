@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-SPEEDUP = 10.0
+from edge.pilot import SPEEDUP
 
 
 @click.command("fly")

@@ -56,7 +56,7 @@ class SiteCrew:
         while not closing.wait(_LOOK_EVERY_S):
             with suppress(OSError, sqlite3.Error, OverflightError):  # The logbook tells of a failing disk.
                 self.free_mb = self._free_mb()
-                if self.photos.way != "card" and photos_due():
+                if photos_due():
                     self._mapper.keep_running()
                 if asked := self._asked.qsize():
                     self._answer(asked)

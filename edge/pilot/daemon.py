@@ -4,9 +4,11 @@ import threading
 import time
 from contextlib import ExitStack, closing
 
+import shapely
+
 from edge.pilot.channel import serving
 from edge.pilot.crew import SiteCrew
-from edge.pilot.dry_run import changing_batteries, simulated_aircraft
+from edge.pilot.dry_run import ground_crew, simulated_aircraft
 from edge.pilot.job import Job, Reply, Request
 from edge.pilot.logbook import Logbook
 from edge.pilot.photos import open_photos
@@ -15,9 +17,11 @@ from mission.flight.pilot import Pilot
 from mission.formats.plans import read_plan
 from mission.link.link import Link
 from mission.link.ports import Address
+from mission.plan import Place
 
 _STEP_S = 0.02
-_IDLE_S = 15.0
+_IDLE_S, _LAST_LOOK_S = 15.0, 0.25
+_TRACK_DEG = 4e-6
 _LOST_S = 3600.0
 """No battery lasts this long after the last message."""
 
@@ -33,31 +37,46 @@ def run(job: Job, stop: threading.Event) -> None:
         forward = Address.parse(job.forward) if job.forward else None
         link = stack.enter_context(closing(Link(address, job.onboard, forward, logbook.record)))
         crew = SiteCrew(site, photos, logbook)
-        desk = _Desk(job, pilot := Pilot(link, crew, progress))
+        desk = _Desk(job, pilot := Pilot(link, crew, progress), logbook.plan_sha256)
         stack.enter_context(serving(job.site, desk.answer))
         stack.enter_context(logbook.writing(lambda: pilot.progress))
         stack.enter_context(crew.working(lambda: pilot.photos_due))
         if aircraft:
-            stack.enter_context(changing_batteries(aircraft, lambda: pilot.status))
+            stack.enter_context(ground_crew(aircraft, pilot, job.launches_itself))
         while not (stop.wait(_STEP_S) or desk.deserted):
             pilot.step()
 
 
 class _Desk:
-    def __init__(self, job: Job, pilot: Pilot) -> None:
-        self._job, self._pilot = job, pilot
+    def __init__(self, job: Job, pilot: Pilot, plan_sha256: str) -> None:
+        self._job, self._pilot, self._plan_sha256 = job, pilot, plan_sha256
         self._wanted_until_s = time.monotonic() + _IDLE_S
+        self._dismissed = False
 
     def answer(self, request: Request) -> Reply:
-        self._wanted_until_s = time.monotonic() + (0.25 if request.leave else _IDLE_S)
-        if request.order:
-            self._pilot.order(request.order, request.checklist)
-        orders_open = self._pilot.orders_open  # Before the status, which is then no older than the count.
-        return Reply(self._job, self._pilot.status, orders_open)
+        orders = self._pilot.orders
+        ticket = orders.give(request.order, request.checklist, request.given_s) if request.order else None
+        orders_open, outcomes = len(orders), orders.outcomes  # Before the status, which is then no older than these.
+        status = self._pilot.status
+        if request.presence == "dismissing":
+            self._dismissed = not (self._job.connect and (status.busy or orders_open))
+        elif request.presence != "glancing":
+            staying = request.presence == "attending"
+            self._wanted_until_s = time.monotonic() + (_IDLE_S if staying else _LAST_LOOK_S)
+        track = _simplified(list(self._pilot.track)) if request.wants_track else []
+        return Reply(self._job, status, orders_open, ticket, outcomes, self._plan_sha256, track)
 
     @property
     def deserted(self) -> bool:
-        if time.monotonic() < self._wanted_until_s or self._pilot.orders_open:
+        if self._dismissed:
+            return True
+        if time.monotonic() < self._wanted_until_s or self._pilot.orders:
             return False
         status = self._pilot.status
+        if self._job.launches_itself and status.phase != "done" and not status.cut_short:
+            return any(check.state == "failed" and not check.mendable for check in status.checks)
         return not status.busy or (status.link_age_s or 0) > _LOST_S
+
+
+def _simplified(track: list[Place]) -> list[Place]:
+    return list(shapely.LineString(track).simplify(_TRACK_DEG, preserve_topology=False).coords) if track[1:] else []

@@ -1,10 +1,10 @@
 """The simulated aircraft over its village, with a ground crew that changes its battery."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mission.flight.pilot import Status
+from mission.flight.pilot import Pilot
 from mission.plan import Plan
 from mission.sim.aircraft.settings import Settings
 from mission.sim.aircraft.simulator import SimulatedAircraft
@@ -26,15 +26,17 @@ def simulated_aircraft(plan: Plan, speedup: float) -> SimulatedAircraft:
 
 
 @contextmanager
-def changing_batteries(aircraft: SimulatedAircraft, status: Callable[[], Status]) -> Iterator[None]:
+def ground_crew(aircraft: SimulatedAircraft, pilot: Pilot, launching: bool) -> Iterator[None]:
     closing = threading.Event()
 
     def attend() -> None:
         while not closing.wait(0.2):
-            now = status()
+            now = pilot.status
             used = aircraft.battery < 0.95 and aircraft.on_ground and not aircraft.armed
             if used and now.phase in ("preflight", "ready") and now.sorties_left:
                 aircraft.swap_battery()
+            elif launching and now.phase == "ready" and not (now.cut_short or pilot.orders):
+                pilot.orders.give("launch", now.checklist)
 
     thread = threading.Thread(target=attend, name="ground crew")
     thread.start()

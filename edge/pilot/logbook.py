@@ -37,16 +37,12 @@ class _Launch(BaseModel):
 class Logbook:
     def __init__(self, site: Site, plan_file: Path, simulated: bool) -> None:
         self._folder, self._simulated = site.survey, simulated
-        self._plan_sha256 = hashlib.sha256(plan_file.read_bytes()).hexdigest()
-        self._launches = {
-            int(found[1]): _read_launch(path)
-            for path in site.survey.glob("launch-*.json")
-            if (found := re.fullmatch(r"launch-(\d+)", path.stem))
-        }
+        self.plan_sha256 = digest(plan_file)
+        self._launches = _launches(site)
         self._refuse_mixing(site)
         self._packets: SimpleQueue[bytes] = SimpleQueue()
         self._saved: Progress | None = None
-        self._number = max((n for n, at in self._launches.items() if at.plan_sha256 == self._plan_sha256), default=0)
+        self._number = max((n for n, at in self._launches.items() if at.plan_sha256 == self.plan_sha256), default=0)
         self.trouble: str | None = None
 
     def resume(self, plan: Plan) -> Progress:
@@ -102,7 +98,7 @@ class Logbook:
             write_plan(progress.plan, self._folder / f"launch-{progress.launches}.plan")
             self._number = progress.launches
         launch = _Launch(
-            plan_sha256=self._plan_sha256,
+            plan_sha256=self.plan_sha256,
             simulated=self._simulated,
             mark=progress.mark,
             first_photo=progress.first_photo,
@@ -120,8 +116,24 @@ class Logbook:
             raise OverflightError(f"{site.root} holds a dry run, whose village is made up. Give another --out.")
         if self._simulated and not rehearsed and (self._launches or any(site.photos.glob("*"))):
             raise OverflightError(f"{site.root} holds a real survey, which a dry run would spoil. Give another --out.")
-        if rehearsed and all(launch.plan_sha256 != self._plan_sha256 for launch in self._launches.values()):
+        if rehearsed and all(launch.plan_sha256 != self.plan_sha256 for launch in self._launches.values()):
             raise OverflightError(f"{site.root} holds the dry run of another plan. Give another --out.")
+
+
+def digest(plan_file: Path) -> str:
+    return hashlib.sha256(plan_file.read_bytes()).hexdigest()
+
+
+def is_dry_run(site: Site) -> bool:
+    return any(launch.simulated for launch in _launches(site).values())
+
+
+def _launches(site: Site) -> dict[int, _Launch]:
+    return {
+        int(found[1]): _read_launch(path)
+        for path in site.survey.glob("launch-*.json")
+        if (found := re.fullmatch(r"launch-(\d+)", path.stem))
+    }
 
 
 def _read_launch(path: Path) -> _Launch:

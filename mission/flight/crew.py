@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from typing import Literal, Protocol
 
 from mission.flight.tally import Shot
+from mission.link.telemetry import Telemetry
 from mission.planning.terrain import Terrain
 
 
@@ -24,6 +25,10 @@ class Photos(Protocol):
 
     def abandon(self) -> None:
         """Stop waiting for those that are pending."""
+
+
+def come_live(photos: Photos, telemetry: Telemetry) -> bool:
+    return photos.way == "wire" or (photos.way == "download" and telemetry.camera is not None)
 
 
 class Crew(Protocol):

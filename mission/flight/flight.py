@@ -6,7 +6,7 @@ from typing import Literal
 
 from mission.flight.alerts import Alerts
 from mission.flight.controls import Controls, Overruled
-from mission.flight.crew import Crew
+from mission.flight.crew import Crew, come_live
 from mission.flight.progress import last_work, lasting_items
 from mission.flight.surface import low_pass_start, surface_refusals
 from mission.flight.tally import Tally
@@ -42,8 +42,7 @@ class Flight:
         self.needs_battery = False
         self._start = link.telemetry
         self._reckoned_s = 0.0
-        live = crew.photos.way == "wire" or (crew.photos.way == "download" and self._start.camera is not None)
-        self._gate = low_pass_start(plan) if live else None
+        self._gate = low_pass_start(plan) if come_live(crew.photos, self._start) else None
         self._surface: Future[Terrain | None] | None = None
         self._surface_due_s = 0.0
 

@@ -2,9 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,8 +12,9 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 from mission.flight.alerts import Alert, Alerts
 from mission.flight.backlog import Backlog
 from mission.flight.controls import Controls, Overruled
-from mission.flight.crew import Crew
+from mission.flight.crew import Crew, come_live
 from mission.flight.flight import Flight, Phase
+from mission.flight.orders import EXPIRED, Orders, Ticket
 from mission.flight.preflight import Check, Preflight
 from mission.flight.progress import Progress
 from mission.flight.tally import Tally
@@ -22,12 +22,12 @@ from mission.link.autopilots import Mode
 from mission.link.link import Link, LinkError
 from mission.link.stored import difference
 from mission.link.telemetry import STALE_S, Telemetry
-from mission.plan import Plan
+from mission.plan import Place, Plan
 from processing.errors import OverflightError
 
-Order = Literal["launch", "pause", "resume", "return", "land"]
 GroundPhase = Literal["connecting", "preflight", "ready", "launching", "collecting", "done"]
 _RATES_EVERY_S = 3.0
+_TRACK_POINTS = 20_000
 _COLLECT_S = 30.0
 """With no photo for this long after landing, the rest are left on the card."""
 _COMPLAINTS = ("PreArm: ", "Arm: ", "Preflight Fail: ", "Arming denied: ")
@@ -46,6 +46,7 @@ class Status:
     alerts: tuple[Alert, ...]
     photos: int
     photos_pending: int
+    photos_live: bool
     cut_short: str | None
     """Why the last launch came to less than its sortie, unless it only wanted a battery."""
     trouble: str | None
@@ -58,12 +59,12 @@ class Status:
 
 
 class Pilot:
-    """`step` belongs to one thread. Any may call `order` and read `status` and `progress`."""
+    """`step` belongs to one thread. Any may give `orders`, and read `status`, `progress` and `track`."""
 
     def __init__(self, link: Link, crew: Crew, progress: Progress) -> None:
-        self.progress, self.alerts = progress, Alerts()
+        self.progress, self.alerts, self.orders = progress, Alerts(), Orders()
+        self.track: deque[Place] = deque(maxlen=_TRACK_POINTS)
         self._link, self._crew, self._controls = link, crew, Controls(link)
-        self._orders: deque[tuple[Order, int | None]] = deque()
         self._phase: GroundPhase = "connecting"
         self._preflight: Preflight | None = None
         self._flight: Flight | None = None
@@ -78,16 +79,9 @@ class Pilot:
         self._earlier_photos = 0
         self._sorties_left = len(progress.plan.sorties) - progress.sortie_done
 
-    def order(self, order: Order, checklist: int | None = None) -> None:
-        self._orders.append((order, checklist))
-
-    @property
-    def orders_open(self) -> int:
-        return len(self._orders)
-
     @property
     def photos_due(self) -> bool:
-        return self._tally is not None
+        return self._tally is not None and come_live(self._crew.photos, self._link.telemetry)
 
     @property
     def status(self) -> Status:
@@ -104,30 +98,25 @@ class Pilot:
             self.alerts.recent,
             self._earlier_photos + (len(tally.taken) if tally else 0),
             self._crew.photos.pending,
+            come_live(self._crew.photos, telemetry),
             self._cut_short,
             stranger or self._link.wire.aircraft.trouble,
         )
 
     def step(self) -> None:
-        with self._telling():
-            if self._phase == "connecting":
-                self._connect()
-            else:
-                self._hear_events()
-                self._supervise()
-        if self._orders:
-            with self._telling():
-                self._obey(*self._orders[0])
-            self._orders.popleft()
+        self._trying(self._connect if self._phase == "connecting" else self._supervise)
+        if ticket := self.orders.first:
+            self.orders.settle(self._trying(lambda: self._obey(ticket)))
 
-    @contextmanager
-    def _telling(self) -> Iterator[None]:
+    def _trying(self, work: Callable[[], None]) -> str | None:
+        """Why it failed."""
         try:
-            yield
-        except Overruled:
-            pass  # The next step takes note of the new mode, and says so.
+            work()
         except OverflightError as error:
-            self.alerts.tell(str(error), urgent=True)
+            if not isinstance(error, Overruled):  # The next step takes note of the new mode, and says so.
+                self.alerts.tell(str(error), urgent=True)
+            return str(error)
+        return None
 
     @property
     def _silent(self) -> bool:
@@ -142,6 +131,7 @@ class Pilot:
                 self._tally.following, self._phase = False, "collecting"
 
     def _supervise(self) -> None:
+        self._hear_events()
         telemetry = self._link.telemetry
         lost = "The link is lost. The aircraft will look after itself."
         self.alerts.watch(lost, self._silent and self._flight is not None, "The link is back.")
@@ -181,11 +171,14 @@ class Pilot:
     def _hear_events(self) -> None:
         while not self._link.events.empty():
             message, telemetry = self._link.events.get()
+            if telemetry.airborne and telemetry.place:
+                self.track.append(telemetry.place)
             if message.get_type() == "STATUSTEXT":
                 self._hear_text(message.text, message.severity)
             elif self._tally:
                 photos = self._crew.photos
-                if shot := self._tally.hear(message, telemetry, photos.way != "wire" or not photos.trouble):
+                shot = self._tally.hear(message, telemetry, photos.way != "wire" or not photos.trouble)
+                if shot and come_live(photos, telemetry):
                     photos.take(self.progress.launches, shot)
         if self._tally and self._flight:
             self.progress = replace(self.progress, mark=self._tally.mark, homeward=self._flight.homeward)
@@ -212,11 +205,14 @@ class Pilot:
             self._checklist = self._checklist[0] + 1, meaning
         self._phase = "ready" if preflight.ready else "preflight"
 
-    def _obey(self, order: Order, checklist: int | None) -> None:
+    def _obey(self, ticket: Ticket) -> None:
+        order = ticket.order
+        if ticket.expired:
+            raise OverflightError(EXPIRED)
         if self._phase == "connecting" or self._silent:
             raise OverflightError("There is no link to the aircraft, so nothing was sent.")
         if order == "launch":
-            if self._flight or self._phase != "ready" or checklist != self._checklist[0]:
+            if self._flight or self._phase != "ready" or ticket.checklist != self._checklist[0]:
                 raise OverflightError("Not launched: the preflight list has changed. Look at it again.")
             assert self._preflight
             self._launch(self._preflight)
@@ -239,6 +235,8 @@ class Pilot:
             for setting in preflight.settings:
                 if not setting.fits:
                     self._link.set_parameter(setting.name, setting.wanted)
+            if self.orders.countermanded:
+                raise LinkError("The launch was called off.")
             self._controls.mode = self._link.telemetry.mode
             self._controls.launch()
             self._flight = self._new_flight()

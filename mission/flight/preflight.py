@@ -9,7 +9,7 @@ from typing import Literal
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from mission.flight.crew import Crew
+from mission.flight.crew import Crew, come_live
 from mission.flight.failsafes import Needs, Setting, settings
 from mission.flight.surface import low_pass_start, surface_refusals
 from mission.items import Command
@@ -142,7 +142,7 @@ class Preflight:
     def _supplies(self, plan: Plan, telemetry: Telemetry) -> Iterator[Check]:
         yield _battery(telemetry.battery, self._estimate.seconds, plan)
         photos, count = self._crew.photos, self._estimate.photos
-        live = photos.way == "wire" or (photos.way == "download" and telemetry.camera is not None)
+        live = come_live(photos, telemetry)
         card_mb = count * (plan.camera.photo_mb if plan.camera else 10)
         if telemetry.camera_free_mb is not None and telemetry.camera_free_mb < card_mb:
             text = f"The camera's card has {telemetry.camera_free_mb:.0f} MB free and needs {card_mb:.0f}. Change it."

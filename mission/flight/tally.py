@@ -94,11 +94,12 @@ class Tally:
             self.camera_stopped, self.following = True, False
         self._overdue = 0.0
         place = shot.place or telemetry.place
-        if self.following and telemetry.mode == Mode.MISSION and telemetry.index is not None and place:
+        if self.following and telemetry.mode == Mode.MISSION and telemetry.index and place:
             self.mark = Mark(telemetry.index, place)
 
     def _moved(self, now: Telemetry) -> None:
-        if not (self.following and now.armed and now.positioned and now.place and now.index is not None):
+        # ArduPilot is back at its first item as it disarms, up to a second before a heartbeat says so.
+        if not (self.following and now.airborne and now.positioned and now.place and now.index):
             return
         spacing_m = self._spacings_m[min(now.index, len(self._spacings_m) - 1)] if self._reported else 0
         if now.mode == Mode.MISSION:

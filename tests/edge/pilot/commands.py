@@ -6,9 +6,9 @@ import signal
 import socket
 import struct
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
-from edge.pilot.channel import Client, _address
+from edge.pilot.channel import _address
 from mission.formats.plans import write_plan
 from tests.surveys import OVERFLIGHT, wait_for
 
@@ -47,16 +47,13 @@ class Terminal:
         assert self.process.returncode == status, self.shown
         return json.loads(printed) if printed else None
 
-    def status(self):
-        with closing(wait_for(lambda: Client.of(self.site))) as client:
-            return client.ask().status
 
-    def kill_pilot(self):
-        """And the mapper beside it."""
-        with socket.socket(socket.AF_UNIX) as connection, suppress(ConnectionError, ProcessLookupError):
-            connection.connect(_address(self.site))
-            pilot = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
-            os.killpg(pilot, signal.SIGKILL)
+def kill_pilot(site):
+    """And the mapper beside it."""
+    with socket.socket(socket.AF_UNIX) as connection, suppress(ConnectionError, ProcessLookupError):
+        connection.connect(_address(site))
+        pilot = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
+        os.killpg(pilot, signal.SIGKILL)
 
 
 @contextmanager
@@ -68,4 +65,4 @@ def terminal_for(folder, plan):
         if terminal.process:
             terminal.process.kill()
             terminal.process.communicate()
-        terminal.kill_pilot()
+        kill_pilot(terminal.site)

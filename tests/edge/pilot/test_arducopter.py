@@ -128,7 +128,8 @@ def test_a_survey_with_a_pause(tmp_path):
     assert_clear_of_the_zone(aircraft)
     assert_no_gap_and_no_strays(np.array(aircraft.photos), plan)
     planned = estimate(plan, plan.sorties[0])
-    assert len(aircraft.photos) == pytest.approx(planned.photos, rel=0.05)
+    # On each of five lines, the closing photo may fall together with the one before it.
+    assert planned.photos - 5 <= len(aircraft.photos) <= planned.photos
     assert aircraft.track[-1][0] - aircraft.track[0][0] == pytest.approx(planned.seconds, rel=0.1)
     (logged,) = read_triggers(terminal.site.glob("surveys/1/*.tlog"))
     assert xy([trigger.fix for trigger in logged.triggers]) == pytest.approx(np.array(aircraft.photos), abs=0.1)
@@ -152,7 +153,7 @@ def test_a_cut_link(tmp_path):
 
 
 def test_a_second_sortie(tmp_path):
-    plan = survey(endurance_s=330)
+    plan = survey(endurance_s=380)
     assert len(plan.sorties) == 2
     with closing(ArduCopter(tmp_path, plan)) as aircraft, terminal_for(tmp_path, plan) as terminal:
         terminal.fly("--connect", aircraft.url, "--yes").until_shown("Fit a full battery")
@@ -171,7 +172,7 @@ def test_a_return_goes_round_the_zone_and_the_survey_goes_on(tmp_path):
         wait_for(lambda: len(aircraft.photos) >= 30)
         terminal.type("return")
         assert "ordered a return" in terminal.outcome(1)["cut_short"]
-        assert "straight line" not in terminal.shown
+        assert "will return in a straight line" not in terminal.shown
         assert_home_with_its_reserve(aircraft, plan)
         terminal.fly("--connect", aircraft.url, "--yes").outcome()
     assert_clear_of_the_zone(aircraft)

@@ -10,7 +10,7 @@ from pymavlink import mavutil
 from mission.formats.plans import read_plan, write_plan
 from mission.formats.tlog import read_triggers
 from mission.planning.estimate import estimate
-from tests.edge.pilot.commands import terminal_for
+from tests.edge.pilot.commands import kill_pilot, terminal_for
 from tests.flights import (
     DIALECTS,
     aircraft_for,
@@ -74,7 +74,7 @@ def test_a_killed_pilot_leaves_the_aircraft_to_return_and_the_survey_goes_on(ter
         aircraft.after_photo(20, lambda: setattr(aircraft, "speedup", 1))
         terminal.fly(*connected(aircraft), "--yes")
         wait_for(lambda: aircraft.triggers >= 22)
-        terminal.kill_pilot()
+        kill_pilot(terminal.site)
         aircraft.speedup = 20
         terminal.outcome(2)
         assert "will finish or return by itself" in terminal.shown
@@ -96,7 +96,7 @@ def test_on_board_it_joins_a_flight_in_progress_and_finishes_with_no_terminal(te
         aircraft.after_photo(4, lambda: setattr(aircraft, "speedup", 0.2))
         terminal.fly(*options)
         wait_for(lambda: aircraft.triggers >= 4)
-        terminal.kill_pilot()
+        kill_pilot(terminal.site)
         terminal.outcome(2)
         aircraft.speedup = 1
         terminal.fly(*options).until_shown("Joined the flight in progress")
@@ -111,7 +111,7 @@ def test_on_board_it_joins_a_flight_in_progress_and_finishes_with_no_terminal(te
 
 
 def test_a_dry_run_flies_each_sortie_in_turn(tmp_path):
-    plan = survey(endurance_s=330)
+    plan = survey(endurance_s=380)
     assert len(plan.sorties) == 2
     with terminal_for(tmp_path, plan) as terminal:
         outcome = terminal.fly("--simulate", "--photos", "card", "--speedup", "30", "--yes").outcome()

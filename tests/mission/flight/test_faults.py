@@ -59,7 +59,7 @@ def test_a_tenth_of_the_packets_lost(flight):
     operator.until(lambda: aircraft.triggers >= 12)
     operator.order("return")
     assert_lands_and_resumes(plan, aircraft, operator)
-    assert len(operator.crew.shots) == len(aircraft.exposures)
+    assert operator.status.photos == len(aircraft.exposures)
 
 
 def test_low_battery(flight):

@@ -51,7 +51,7 @@ def test_what_is_mended_on_the_spot_clears_and_an_old_yes_is_void():
         operator.check("GPS", "waiting")
         aircraft.restore_gps()
         operator.until_phase("ready")
-        operator.pilot.order("launch", old)
+        operator.pilot.orders.give("launch", old)
         operator.until(lambda: "Not launched" in operator.told)
         assert not aircraft.armed
 

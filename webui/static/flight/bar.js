@@ -1,0 +1,61 @@
+// The bar that every page shows while the aircraft is aloft: its state, Pause and Return, and its alerts.
+import { Refusal, sitePage } from "../lib/api.js";
+import { byId, icon, onPress, setText } from "../lib/dom.js";
+import { onContact, watch } from "../lib/live.js";
+import { alarm, readyToRing } from "./alarm.js";
+import { isAloft, isSilent, order, PHASES } from "./orders.js";
+
+const bar = byId("flight-bar"), pause = byId("pause");
+let flight = null, inContact = true, listening = false;
+
+function show() {
+  bar.hidden = !isAloft(flight);
+  if (bar.hidden) return;
+  const { battery } = flight.aircraft, state = byId("flight-state");
+  const stale = !inContact ? "No contact" : isSilent(flight) && `No link for ${Math.round(flight.link_age_s)} s`;
+  bar.classList.toggle("stale", Boolean(stale));
+  state.href = sitePage("fly", flight.site);
+  setText(state.firstElementChild, stale ? "Unknown" : PHASES[flight.phase]);
+  const facts = [!flight.link && "Dry run", battery !== null && `battery ${Math.round(100 * battery)}%`];
+  setText(state.lastElementChild, stale || (flight.link ? facts[1] || "" : facts[0]));
+  const verb = flight.phase === "paused" ? "Resume" : "Pause";
+  if (pause && pause.textContent !== verb) pause.replaceChildren(icon(verb === "Pause" ? "pause" : "play"), verb);
+}
+
+// Alerts are numbered by their pilot. What this tab has told of outlasts a change of page.
+function tell() {
+  const last = flight.alerts.at(-1)?.number ?? 0, told = JSON.parse(sessionStorage.getItem("told"));
+  const from = told?.site === flight.site && told.last <= last ? told.last : told ? 0 : last;
+  sessionStorage.setItem("told", JSON.stringify({ site: flight.site, last }));
+  const fresh = flight.alerts.filter(({ number }) => number > from);
+  const gravest = fresh.findLast(({ urgent }) => urgent) ?? fresh.at(-1);
+  if (gravest) alarm(gravest.text, gravest.urgent);
+}
+
+watch("flight", (now) => {
+  if (isAloft(flight) && flight.link && !now) {
+    alarm("Overflight's pilot has stopped. The aircraft will finish or return by itself. Connect again under Fly.", true);
+  }
+  flight = now;
+  show();
+  if (!flight) return sessionStorage.setItem("told", "{}");
+  if (!listening) readyToRing();
+  listening = true;
+  tell();
+});
+
+onContact((trouble) => {
+  inContact = !trouble;
+  show();
+  if (isAloft(flight)) alarm(trouble ? "This device is out of contact. The flight goes on." : "Contact is back.", !!trouble);
+});
+
+if (pause) {
+  onPress(pause, () => order(flight, pause.textContent.toLowerCase()));
+  // Never held back by an earlier tap that is still on its way.
+  byId("return").addEventListener("click", () =>
+    order(flight, "return").catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      alarm(`Return failed. ${error.message}`, true);
+    }));
+}
