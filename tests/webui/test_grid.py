@@ -25,11 +25,15 @@ def call(module, function, calls):
     )
 
 
-def projected(lon, lat):
-    """In the zone that mgrs puts the place in."""
+def zone_of(lon, lat):
+    """By mgrs, which lets UTM run a metre past its ends."""
     lon = (lon + 180) % 360 - 180
-    zone = MGRS().toMGRS(lat, lon)[:2]
-    return transformer(4326, (32600 if lat >= 0 else 32700) + (int(zone) if zone.isdigit() else 61)).transform(lon, lat)
+    return MGRS().toMGRS(lat, lon)[:2] if -80 <= lat < 84 else ("west" if lon < 0 else "east")
+
+
+def projected(lon, lat):
+    number = int(zone) if (zone := zone_of(lon, lat)).isdigit() else 61
+    return transformer(4326, (32600 if lat >= 0 else 32700) + number).transform(lon, lat)
 
 
 def test_references_truncate_and_keep_their_zeros():
@@ -72,13 +76,15 @@ def test_lines_lie_on_their_labels_and_none_is_missing(spacing):
         for line in (line for line in grid["lines"] if "label" in line):
             digits, axis = line["label"][:-2], "EN".index(line["label"][-1])
             for place in np.add(line["points"][1:], line["points"][:-1]) / 2:
-                metres = projected(*place)[axis]
-                assert (metres - int(digits.ljust(5, "0")) + 500) % 100_000 == pytest.approx(500, abs=spacing / 200)
+                # A line may lie on its zone's very edge, as the equator does.
+                sides = [projected(*place + nudge)[axis] for nudge in (-1e-9, 1e-9)]
+                off_m, metres = min((abs((each - int(digits.ljust(5, "0")) + 5e4) % 1e5 - 5e4), each) for each in sides)
+                assert off_m < spacing / 200
                 drawn.add((axis, round(metres / spacing)))
         # A line passes between any two near places that are in different squares of one zone.
         for place in random.uniform(box[:2], np.subtract(box[2:], reach / 20), (200, 2)):
             here, there = (np.array(projected(*each)) / spacing for each in (place, place + reach / 20))
-            if abs(here - there).max() < 1:
+            if abs(here - there).max() < 1 and zone_of(*place) == zone_of(*place + reach / 20):
                 crossed = np.flatnonzero(here // 1 != there // 1)
                 assert {(axis, max(here[axis], there[axis]) // 1) for axis in crossed} <= drawn
 

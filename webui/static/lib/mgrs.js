@@ -2,6 +2,7 @@
 import { ups, utm } from "./utm.js";
 
 export const SQUARE_M = 100000;
+const SLACK_M = 0.0005; // So that a square's own corner, once written in degrees, is still in that square.
 const LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ";
 const BANDS = "CDEFGHJKLMNPQRSTUVWX";
 const POLAR_COLUMNS = "JKLPQRSTUXYZABCFGHJKLPQR"; // From 800 km east.
@@ -47,7 +48,7 @@ export const digitsOf = (metres, count) => String(Math.floor(metres) % SQUARE_M)
 // "11S PA 72349 11844"
 export function toMgrs(lat, lon, digits = 5) {
   const zone = zoneAt(lat, lon);
-  const [east, north] = zone.forward(wrapped(lon), lat);
+  const [east, north] = zone.forward(wrapped(lon), lat).map((metres) => metres + SLACK_M);
   const square = zone.square(Math.floor(east / SQUARE_M), Math.floor(north / SQUARE_M));
   return `${zone.name} ${square} ${digitsOf(east, digits)} ${digitsOf(north, digits)}`;
 }

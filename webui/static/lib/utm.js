@@ -1,14 +1,18 @@
 // The two projections under MGRS, on WGS 84. Each has forward(lon, lat) -> [east, north] and the inverse.
-// UTM is Krüger's series in the third flattening, which to this order is good to a millimetre across a zone.
+// UTM is Krüger's series in the third flattening, which to this order is good to a micrometre across a zone.
 const { sin, cos, tan, atan, atan2, asin, sinh, cosh, atanh, hypot, sqrt, PI } = Math;
 const RADIAN = PI / 180;
 const MAJOR_M = 6378137, FLATTENING = 1 / 298.257223563;
 const E = sqrt(FLATTENING * (2 - FLATTENING)), N = FLATTENING / (2 - FLATTENING);
 
-const series = (rows) => rows.map((row) => row.reduce((sum, factor, power) => sum + factor * N ** (power + 1), 0));
-const ALPHA = series([[1 / 2, -2 / 3, 5 / 16], [0, 13 / 48, -3 / 5], [0, 0, 61 / 240]]);
-const BETA = series([[1 / 2, -2 / 3, 37 / 96], [0, 1 / 48, 1 / 15], [0, 0, 17 / 480]]);
-const DELTA = series([[2, -2 / 3, -2], [0, 7 / 3, -8 / 5], [0, 0, 56 / 15]]);
+const series = (rows) => rows.map((row, j) => row.reduce((sum, factor, k) => sum + factor * N ** (j + k + 1), 0));
+const ALPHA = series([
+  [1 / 2, -2 / 3, 5 / 16, 41 / 180], [13 / 48, -3 / 5, 557 / 1440], [61 / 240, -103 / 140], [49561 / 161280],
+]);
+const BETA = series([
+  [1 / 2, -2 / 3, 37 / 96, -1 / 360], [1 / 48, 1 / 15, -437 / 1440], [17 / 480, -37 / 840], [4397 / 161280],
+]);
+const DELTA = series([[2, -2 / 3, -2, 116 / 45], [7 / 3, -8 / 5, -227 / 45], [56 / 15, -136 / 35], [4279 / 630]]);
 const UTM_RADIUS_M = 0.9996 * MAJOR_M / (1 + N) * (1 + N ** 2 / 4 + N ** 4 / 64);
 const UPS_RADIUS_M = 0.994 * 2 * MAJOR_M / sqrt((1 + E) ** (1 + E) * (1 - E) ** (1 - E));
 const FALSE_EAST_M = 5e5, SOUTHERN_FALSE_NORTH_M = 1e7, POLE_M = 2e6;
