@@ -1,67 +1,90 @@
-"""The view screen, and the routes that feed it."""
+"""The view screen: the map's state, its photos and its products."""
 
+import json
+import threading
+from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import cv2
-from flask import Blueprint, Response, abort, render_template, request, send_from_directory
+from flask import Blueprint, Response, abort, render_template, request, send_file, send_from_directory
+from pydantic import Field
 
 from edge.site.folder import PRODUCTS
+from edge.site.map_state import cameras, map_state
+from edge.site.source_photos import photos_of_point
 from edge.site.viewing import SiteView
+from processing.arrays import Array
 from processing.errors import BadPhoto
 from processing.photos.pixels import read_pixels
-from processing.surface.tiles import MAX_ZOOM, MIN_ZOOM, encode_tile
-from webui.context import site_of
+from processing.view.sightings import crop
+from webui.context import Body, site_of
 from webui.guard import allow
 from webui.live import topic
+from webui.sending import send_once
 
 blueprint = Blueprint("view", __name__)
-_PREVIEW_PX = 500
+_SIDES_PX = {"preview": 500, "large": 2000}
+_CROPPED_FROM_PX = 4000
+_decoding = threading.Semaphore(1)
+_PHOTO = "/sites/<site_id>/photos/<int(max=1000000000):photo>"
+
+
+class _Place(Body):
+    lat: float = Field(ge=-90, le=90)
+    lon: float = Field(ge=-540, le=540)
+
+
+class _Spot(Body):
+    x: float = Field(ge=0, le=1)
+    y: float = Field(ge=0, le=1)
+    turn_deg: float = Field(0, ge=-360, le=360)
 
 
 @blueprint.get("/sites/<site_id>/view")
 @allow("viewer")
 def page(site_id: str) -> str:
-    return render_template("view.html", products=PRODUCTS)
+    return render_template("view.html")
 
 
 @blueprint.get("/api/sites/<site_id>/map")
 @allow("viewer")
 @topic("map", of_site=True, fresh_s=0.8)
 def state(site_id: str) -> dict[str, Any]:
-    with closing(SiteView(site_of(site_id))) as view:
-        return view.state()
+    return map_state(site_of(site_id))
 
 
-@blueprint.get("/sites/<site_id>/tiles/ortho/<int:zoom>/<int:x>/<int:y>")
+@blueprint.get("/api/sites/<site_id>/cameras")
 @allow("viewer")
-def tile(site_id: str, zoom: int, x: int, y: int) -> Response:
-    """A browser asks again whenever the map changes, and is told "not modified" for the tiles that did not."""
-    if not MIN_ZOOM <= zoom <= MAX_ZOOM or max(x, y) >= 2**zoom:
-        abort(404)
-    with closing(SiteView(site_of(site_id))) as view:
-        under = view.blocks_under(zoom, x, y)
-        version = view.tile_version(under)
-        if request.if_none_match.contains(version):
-            response = Response(status=304)
-        else:
-            data, media_type = encode_tile(view.tile(zoom, x, y, under))
-            response = Response(data, mimetype=media_type)
-    response.set_etag(version)
-    response.cache_control.no_cache = True
-    return response
+def camera_places(site_id: str) -> Response:
+    return Response(json.dumps(cameras(site_of(site_id)), separators=(",", ":")), mimetype="application/json")
 
 
-@blueprint.get("/sites/<site_id>/photos/<int(max=1000000000):photo>/preview")
+@blueprint.get("/api/sites/<site_id>/sightings")
 @allow("viewer")
-def preview(site_id: str, photo: int) -> Response:
-    with closing(SiteView(site_of(site_id))) as view:
-        name = view.photo_name(photo) or abort(404)
-    try:
-        pixels = read_pixels(site_of(site_id).photos / name, _PREVIEW_PX)
-    except (BadPhoto, FileNotFoundError):
-        abort(404)
-    return Response(cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes(), mimetype="image/jpeg")
+def source_photos(site_id: str) -> dict[str, Any]:
+    place = _Place.model_validate(request.args.to_dict())
+    return photos_of_point(site_of(site_id), place.lat, place.lon)
+
+
+@blueprint.get(_PHOTO)
+@allow("viewer")
+def original(site_id: str, photo: int) -> Response:
+    return send_file(_file_of(site_id, photo)[0], mimetype="image/jpeg", as_attachment=True)
+
+
+@blueprint.get(f"{_PHOTO}/<any(preview, large):size>")
+@allow("viewer")
+def preview(site_id: str, photo: int, size: str) -> Response:
+    return _send_picture(site_id, photo, lambda path: read_pixels(path, _SIDES_PX[size]))
+
+
+@blueprint.get(f"{_PHOTO}/crop")
+@allow("viewer")
+def cropped(site_id: str, photo: int) -> Response:
+    spot = _Spot.model_validate(request.args.to_dict())
+    return _send_picture(site_id, photo, lambda path: crop(read_pixels(path, _CROPPED_FROM_PX), **spot.model_dump()))
 
 
 @blueprint.get("/sites/<site_id>/products/<name>")
@@ -70,3 +93,24 @@ def product(site_id: str, name: str) -> Response:
     if name not in PRODUCTS:
         abort(404)
     return send_from_directory(site_of(site_id).products, name, as_attachment=True)
+
+
+def _file_of(site_id: str, photo: int) -> tuple[Path, str]:
+    with closing(SiteView(site := site_of(site_id))) as view:
+        row = view.photo(photo)
+    if not row or not (path := site.photos / row["name"]).is_file():
+        abort(404, "There is no such photo in this survey.")
+    return path, row["digest"]
+
+
+def _send_picture(site_id: str, photo: int, read: Callable[[Path], Array]) -> Response:
+    path, digest = _file_of(site_id, photo)
+
+    def make() -> tuple[bytes, str]:
+        options = [cv2.IMWRITE_JPEG_QUALITY, 85]
+        return cv2.imencode(".jpg", cv2.cvtColor(read(path), cv2.COLOR_RGB2BGR), options)[1].tobytes(), "image/jpeg"
+
+    try:
+        return send_once(digest, make, _decoding)
+    except BadPhoto as fault:
+        abort(404, f"The photo cannot be shown: {fault}.")

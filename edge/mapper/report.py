@@ -16,7 +16,7 @@ from processing.geo.textfiles import Mark
 from processing.poses.checkpoints import locate_marks
 from processing.poses.neighbours import closest_pass
 from processing.poses.reconstruction import Reconstruction, Shot
-from processing.poses.trust import Doubt, find_doubts, main_piece, verdict
+from processing.poses.trust import Doubt, expected_position_m, find_doubts, main_piece, verdict
 from processing.surface.grid import PX_PER_CELL
 
 Report = dict[str, Any]
@@ -46,6 +46,7 @@ def build_report(
     return {
         "verdict": level,
         "summary": summary,
+        "position_m": None if level == "poor" else expected_position_m(reconstruction),
         "photos": len(store.photos) + len(store.refusals()),
         "registered": len(shots),
         "pieces": len({shot.piece for shot in shots}),

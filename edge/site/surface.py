@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import rasterio
 from numpy.typing import ArrayLike
 
 from edge.site.folder import Site
 from edge.site.viewing import SiteView
 from processing.arrays import Array
-from processing.geo.frame import SiteFrame
 from processing.surface.grid import Block
 from processing.view.mosaic import Blocks, GeoTiff, Mosaic
+from processing.view.surface import Surface
 
 _Value = TypeVar("_Value")
 _TRUSTED_S = 1.0
@@ -28,30 +27,12 @@ _REST = 10
 """What is worked out from a whole map is kept for this many times as long as it took, even if the map has changed."""
 
 
-@dataclass(frozen=True, eq=False)
-class Surface:
-    frame: SiteFrame
-    ortho: Mosaic
-    heights: Mosaic
-    version: str
-
-
 def heights_at(site: Site, lat: ArrayLike, lon: ArrayLike) -> Array:
     """On the newest survey's surface, and NaN where that is unknown."""
     lat, lon = np.broadcast_arrays(np.asarray(lat, float), np.asarray(lon, float))
     if (surface := lookout(site).surface()) is None or not lat.size:
         return np.full(lat.shape, np.nan)
     return surface.heights.at(surface.frame.xy(lat.ravel(), lon.ravel())).reshape(lat.shape)
-
-
-def finished_surface(products: Path, frame: SiteFrame | None = None) -> Surface | None:
-    """In a frame of its own, unless one is given. None if the products are absent or damaged."""
-    with suppress(OSError):
-        if frame is None:
-            with rasterio.open(products / "dsm.tif") as raster:
-                frame = SiteFrame(raster.crs.to_epsg(), raster.bounds.left, raster.bounds.top)
-        return _surface(frame, [GeoTiff(products / "ortho.tif", frame)], [GeoTiff(products / "dsm.tif", frame)])
-    return None
 
 
 def stamp(path: Path) -> tuple[int, ...]:
@@ -118,7 +99,7 @@ class Lookout:
     def _read(self, view: SiteView) -> Surface | None:
         if view.frame is None:
             return None
-        finished = finished_surface(self.site.products, view.frame)
+        finished = Surface.finished(self.site.products, view.frame)
         if finished and view.survey["finished"]:
             return finished
         by_size: dict[float, dict[Block, tuple[Path, int]]] = {}
@@ -133,14 +114,9 @@ class Lookout:
         identity = view.identity()
         ortho += [Blocks(files, True, identity) for files in by_size.values()]
         heights += [Blocks(files, False, identity) for files in by_size.values()]
-        return _surface(view.frame, ortho, heights)
+        return Surface(view.frame, Mosaic(ortho, colour=True), Mosaic(heights, colour=False))
 
 
 @lru_cache(maxsize=16)
 def lookout(site: Site) -> Lookout:
     return Lookout(site)
-
-
-def _surface(frame: SiteFrame, ortho: list[Blocks | GeoTiff], heights: list[Blocks | GeoTiff]) -> Surface:
-    colours = Mosaic(ortho, colour=True)
-    return Surface(frame, colours, Mosaic(heights, colour=False), colours.version(colours.box))

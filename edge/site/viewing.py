@@ -1,7 +1,6 @@
-"""What a viewer reads from a site, while the mapper may be writing it."""
+"""What a viewer reads from a site's database, while the mapper may be writing it."""
 
 import json
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,12 @@ import numpy as np
 from edge.ingest.screening import STRAY_M
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, migrations, newest_survey
-from processing.arrays import Array
 from processing.geo.frame import WGS84
-from processing.surface.grid import BLOCK_PX, Block
-from processing.surface.tiles import TILE_PX, tile_corners, tile_from_blocks, tile_from_raster
+from processing.photos.tags import Tags
+from processing.poses.camera import Camera, Pose
+from processing.poses.hints import lens_for
+from processing.poses.reconstruction import Lens
+from processing.surface.grid import Block
 
 
 class SiteView:
@@ -28,25 +29,12 @@ class SiteView:
     def close(self) -> None:
         self._db.close()
 
-    def state(self) -> dict[str, Any]:
-        photos = self._photos()
-        return {
-            "site": self.site.root.name,
-            "running": self.site.is_being_mapped(),
-            "finished": bool(self.survey.get("finished")),
-            "progress": self.progress(),
-            "revision": self.survey.get("revision", 0),
-            "bounds": self._bounds(photos),
-            "photos": photos,
-            "report": self.site.read_report(),
-        }
-
     def progress(self) -> dict[str, Any] | None:
         return json.loads(self.survey.get("progress") or "null")
 
-    def photo_name(self, photo: int) -> str | None:
-        rows = self._rows("SELECT name FROM photos WHERE survey = ? AND id = ?", photo)
-        return rows[0]["name"] if rows else None
+    def latest_photo(self) -> int | None:
+        rows = self._rows("SELECT MAX(id) AS id FROM photos WHERE survey = ? AND fault IS NULL")
+        return rows[0]["id"] if rows else None
 
     def dealt_with(self) -> int:
         """How many files are not waiting for the mapper."""
@@ -70,65 +58,51 @@ class SiteView:
         first = self._rows("SELECT digest FROM photos WHERE survey = ? ORDER BY id LIMIT 1")
         return f"{self.survey.get('id')}.{first[0]['digest'][:8] if first else ''}"
 
-    def tile_version(self, under: list[tuple[Block, int]]) -> str:
-        """Changes when the tile does."""
-        revisions = [revision for _, revision in under]
-        return f"{self.survey.get('east_m')}-{self.survey.get('north_m')}-{len(revisions)}-{sum(revisions)}"
+    def photo(self, photo: int) -> dict[str, Any] | None:
+        """Its name and digest."""
+        return next(iter(self._rows("SELECT name, digest FROM photos WHERE survey = ? AND id = ?", photo)), None)
 
-    def tile(self, zoom: int, x: int, y: int, under: list[tuple[Block, int]]) -> Array:
-        blocks = [(block, self.site.block(block.name)) for block, _ in under]
-        ortho = self.site.products / "ortho.tif"
-        if self.frame and blocks:
-            if not (self.survey["finished"] and ortho.exists()):
-                with suppress(FileNotFoundError):  # The cache may be deleted at any time.
-                    return tile_from_blocks(tile_corners(self.frame, zoom, x, y), blocks)
-            with suppress(OSError):
-                return tile_from_raster(ortho, zoom, x, y)
-        return np.zeros((TILE_PX, TILE_PX, 4), np.uint8)
+    def last_taken_s(self) -> dict[int, float | None]:
+        """Of each survey's newest mapped photo, by the camera's clock."""
+        query = "SELECT survey, MAX(json_extract(tags, '$.taken_s')) FROM photos WHERE state = 'mapped' GROUP BY survey"
+        return dict(self._db.execute(query)) if self.survey else {}
+
+    def placed_photos(self) -> list[dict[str, Any]]:
+        """Those with a position, less any that is not mapped and has a tag far from all the others."""
+        photos = self._rows(
+            "SELECT id, state, lon, lat, corners FROM photos WHERE survey = ? AND lon IS NOT NULL ORDER BY id"
+        )
+        if self.frame is None or not photos:
+            return photos
+        places = np.array([(photo["lon"], photo["lat"]) for photo in photos])
+        near = np.array([photo["state"] == "mapped" for photo in photos])
+        for anchor in (self.frame.lon_lat([0, 0]), *places[near][:: near.sum() // 20 + 1]):
+            doubtful = places[~near]
+            near[~near] = WGS84.inv(*np.full_like(doubtful, anchor).T, *doubtful.T)[2] < STRAY_M
+        return [photo for photo, kept in zip(photos, near, strict=True) if kept]
+
+    def solved(self) -> dict[int, tuple[Camera, Pose]]:
+        """The photos on the map."""
+        lenses = {
+            row["key"]: Lens(_camera(row["tagged"]), _camera(row["camera"]), bool(row["focal_known"]))
+            for row in self._rows("SELECT * FROM lenses WHERE survey = ? ORDER BY rowid")
+        }
+        rows = self._rows(
+            "SELECT id, tags, rotation, centre FROM photos JOIN poses ON photo = id "
+            "WHERE survey = ? AND state = 'mapped'"
+        )
+        return {
+            row["id"]: (
+                lens_for(Tags(**json.loads(row["tags"])), lenses).camera,
+                Pose(np.array(json.loads(row["rotation"])), np.array(json.loads(row["centre"]))),
+            )
+            for row in rows
+        }
 
     def _rows(self, query: str, *values: Any) -> list[dict[str, Any]]:
         return list(self._db.query(query, [self.survey["id"], *values])) if self.survey else []
 
-    def blocks_under(self, zoom: int, x: int, y: int) -> list[tuple[Block, int]]:
-        """The blocks that a tile shows, each with its revision, oldest first."""
-        if self.frame is None or not np.isfinite(corners := tile_corners(self.frame, zoom, x, y)).all():
-            return []
-        (west, south), (east, north) = corners.min(axis=0) / BLOCK_PX, corners.max(axis=0) / BLOCK_PX
-        rows = self._rows(
-            "SELECT pixel_m, row, col, revision FROM blocks WHERE survey = ? AND (col + 1.01) * pixel_m > ? AND "
-            "(col - 0.01) * pixel_m < ? AND (row + 1.01) * pixel_m > ? AND (row - 0.01) * pixel_m < ? "
-            "ORDER BY revision",
-            *map(float, (west, east, -north, -south)),
-        )
-        return [(Block(row["pixel_m"], row["row"], row["col"]), row["revision"]) for row in rows]
 
-    def _photos(self) -> list[dict[str, Any]]:
-        """Those with a position, less any that waits with a tag far from all the others."""
-        photos = self._rows(
-            "SELECT id, name, state, lon, lat, corners FROM photos WHERE survey = ? AND lon IS NOT NULL"
-        )
-        for photo in photos:
-            photo["corners"] = json.loads(photo["corners"] or "null") if photo["state"] == "waiting" else None
-        if self.frame is None:
-            return photos
-        anchors = [(photo["lon"], photo["lat"]) for photo in photos if photo["state"] == "mapped"]
-        lons, lats = np.array([*anchors[:: len(anchors) // 20 + 1], self.frame.lon_lat([0, 0])]).T
-        return [
-            photo
-            for photo in photos
-            if photo["state"] == "mapped"
-            or WGS84.inv(lons, lats, np.full_like(lons, photo["lon"]), np.full_like(lats, photo["lat"]))[2].min()
-            < STRAY_M
-        ]
-
-    def _bounds(self, photos: list[dict[str, Any]]) -> list[float] | None:
-        """West, south, east, north. Across the 180th meridian, east is more than 180."""
-        places = [corner for photo in photos for corner in photo["corners"] or ()]
-        if self.frame and (blocks := self.blocks()):
-            xy = [(b.west + step, b.north - step) for b in blocks for step in (0, b.side_m)]
-            places += self.frame.lon_lat(xy).tolist()
-        if not places:
-            return None
-        lons, lats = np.array(places).T
-        lons = lons % 360 if np.ptp(lons) > 180 else lons
-        return [lons.min(), lats.min(), lons.max(), lats.max()]
+def _camera(text: str) -> Camera:
+    fields = json.loads(text)
+    return Camera(**fields | {"lens": tuple(fields["lens"])})

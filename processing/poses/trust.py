@@ -23,7 +23,7 @@ class Doubt:
 
 def verdict(reconstruction: Reconstruction, doubts: list[Doubt]) -> tuple[Level, str]:
     """One word, and a sentence that says what the map is good for."""
-    piece, placement = main_piece(reconstruction)
+    _, placement = main_piece(reconstruction)
     level: Level = (
         "poor"
         if any(d.level == "poor" for d in doubts)
@@ -31,8 +31,7 @@ def verdict(reconstruction: Reconstruction, doubts: list[Doubt]) -> tuple[Level,
         if any(d.level == "fair" for d in doubts)
         else "good"
     )
-    tagged = float(np.median([shot.hint.horizontal_sigma_m or _GPS_BIAS_M for shot in piece.shots]))
-    position_m = math.ceil(math.hypot(tagged, placement.horizontal_sigma_m))
+    position_m = expected_position_m(reconstruction)
     percent = math.ceil(200 * placement.scale_sigma)
     figures = f"Expect positions within about {position_m} m and distances within about {percent}%."
     advice = {
@@ -41,6 +40,12 @@ def verdict(reconstruction: Reconstruction, doubts: list[Doubt]) -> tuple[Level,
         "poor": "Poor: use it as a picture only, and read the warnings.",
     }
     return level, advice[level] if level == "poor" else f"{advice[level]} {figures}"
+
+
+def expected_position_m(reconstruction: Reconstruction) -> int:
+    piece, placement = main_piece(reconstruction)
+    tagged = float(np.median([shot.hint.horizontal_sigma_m or _GPS_BIAS_M for shot in piece.shots]))
+    return math.ceil(math.hypot(tagged, placement.horizontal_sigma_m))
 
 
 def main_piece(reconstruction: Reconstruction) -> tuple[Piece, Placement]:

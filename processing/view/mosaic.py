@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import cv2
@@ -127,7 +127,7 @@ class Mosaic:
     parts: list[Blocks | GeoTiff]
     colour: bool
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(np.vstack([part.box.corners for part in self.parts]))
 

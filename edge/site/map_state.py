@@ -1,0 +1,76 @@
+"""What every open page is told of a site's map. It stays small however many photos there are."""
+
+import json
+import time
+import zlib
+from collections import Counter
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from edge.site.folder import Site
+from edge.site.surface import lookout, stamp
+from edge.site.surveys import surveys
+from edge.site.viewing import SiteView
+from processing.surface.tiles import bounds_of
+
+_MOST_WAITING = 24
+_OF_REPORT = ("verdict", "summary", "photos", "registered", "ortho_m", "position_m", "heights")
+
+
+def map_state(site: Site) -> dict[str, Any]:
+    watcher = lookout(site)
+    surface = watcher.surface()
+    with closing(SiteView(site)) as view:
+        survey, progress, photos, taken_s = view.survey, view.progress(), view.placed_photos(), view.last_taken_s()
+    waiting = [photo for photo in photos if photo["state"] == "waiting" and photo["corners"]]
+    places = [(photo["lon"], photo["lat"]) for photo in waiting]
+    waiting = [{"id": photo["id"], "corners": _corners(photo)} for photo in waiting[:_MOST_WAITING]]
+    places += [corner for photo in waiting for corner in photo["corners"]]
+    places += surface.frame.lon_lat(surface.ortho.box.corners).tolist() if surface else []
+    states = sorted(Counter(photo["state"] for photo in photos).items())
+    written = stamp(site.products / "report.json")
+    return {
+        "survey": survey.get("id", 1),
+        "running": site.is_being_mapped(),
+        "finished": bool(survey.get("finished")),
+        "progress": progress,
+        "revision": surface and surface.version,
+        "bounds": bounds_of(np.array(places)) if places else None,
+        "cameras": f"{zlib.crc32(repr((survey.get('id'), view.frame, states)).encode()):x}",
+        "waiting": waiting,
+        "planned": site.plan.exists(),
+        "taken": _local_time(taken_s.get(survey.get("id", 1))),
+        "written_s": written[0] // 10**9 if written else None,
+        "changed_s": watcher.changed_s and round(watcher.changed_s, 1),
+        "report": _in_brief(site.read_report()),
+        "earlier": [
+            {"survey": each.number, "taken": _local_time(taken_s.get(each.number))}
+            for each in surveys(site)[:-1]
+            if (each.products / "ortho.tif").exists()
+        ],
+    }
+
+
+def cameras(site: Site) -> list[list[Any]]:
+    with closing(SiteView(site)) as view:
+        return [[row["id"], round(row["lon"], 6), round(row["lat"], 6), row["state"]] for row in view.placed_photos()]
+
+
+def _corners(photo: dict[str, Any]) -> list[list[float]]:
+    """Kept together across the 180th meridian."""
+    return [
+        [round(lon + 360 * round((photo["lon"] - lon) / 360), 6), round(lat, 6)]
+        for lon, lat in json.loads(photo["corners"])
+    ]
+
+
+def _local_time(taken_s: float | None) -> str | None:
+    return None if taken_s is None else time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(taken_s))
+
+
+def _in_brief(report: dict[str, Any] | None) -> dict[str, Any] | None:
+    if not report:
+        return None
+    return {key: report.get(key) for key in _OF_REPORT} | {key: len(report[key]) for key in ("warnings", "skipped")}

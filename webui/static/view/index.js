@@ -1,0 +1,20 @@
+// The view screen.
+import { byId } from "../lib/dom.js";
+import { watch } from "../lib/live.js";
+import { createMap, Follower } from "../map/base.js";
+import { showOrtho } from "../map/ortho.js";
+import { startTools } from "../tools/index.js";
+import { offerLayers } from "./layers.js";
+import { offerSourcePhotos } from "./source-photos.js";
+import { showStatus } from "./status.js";
+import { offerCompass } from "./tilt.js";
+
+showStatus();
+const map = await createMap();
+const follower = new Follower(map);
+offerLayers(map, showOrtho(map, { cameras: false }), follower);
+offerCompass(map);
+offerSourcePhotos(map);
+startTools(map);
+watch("map", ({ bounds }) => bounds && follower.show(bounds));
+byId("fit").addEventListener("click", () => follower.resume());

@@ -1,0 +1,112 @@
+// What the map shows: one look, and what is laid over it.
+import { api } from "../lib/api.js";
+import { byId, element } from "../lib/dom.js";
+import { watch } from "../lib/live.js";
+import { paced } from "../lib/paced.js";
+import { addRaster, layerUrl, onMapChange, removeTiled } from "../map/tiled.js";
+import { dayOf } from "./age.js";
+import { Contours } from "./contours.js";
+import { showLegend, showNote } from "./legend.js";
+import { Swipe } from "./swipe.js";
+import { tilt } from "./tilt.js";
+
+const OPAQUE = ["hillshade", "elevation"];
+const NOTHING = {
+  change: "These two surveys have no measured ground in common.",
+  other: "No heights yet. They come once photos overlap.",
+};
+const REST_MS = 2000;
+
+export function offerLayers(map, photos, follower) {
+  const chosen = { look: "ortho", contours: false, cameras: false, swipe: false, tilted: false, survey: null };
+  const contours = new Contours(map), swipe = new Swipe(map);
+  const looks = [...document.querySelectorAll("[data-look]")], switches = document.querySelectorAll("[data-switch]");
+  let state = null, lookUrl = null;
+
+  async function explain() {
+    const { look, survey, swipe: swiping } = chosen, url = lookUrl;
+    const [ofLook, ofEarlier] = await Promise.all([
+      url && api("GET", url),
+      swiping && api("GET", layerUrl("earlier", survey)),
+    ]);
+    if (url !== lookUrl || survey !== chosen.survey || swiping !== chosen.swipe) return;
+    showLegend(ofLook && (ofLook.legend ?? { keys: [], note: NOTHING[look] ?? NOTHING.other }));
+    showNote("swipe", ofEarlier && look !== "change" && ofEarlier.legend?.note);
+    if (ofEarlier && !state.bounds) follower.show(ofEarlier.bounds);
+    else if (ofLook?.legend && look === "coverage") follower.show(ofLook.bounds);
+  }
+  const explainSoon = paced(explain, REST_MS);
+
+  function choose(changes) {
+    Object.assign(chosen, changes);
+    const url = chosen.look === "ortho" ? null : layerUrl(chosen.look, chosen.look === "change" && chosen.survey);
+    if (url !== lookUrl) {
+      removeTiled(map, "look");
+      showLegend(null);
+      if (url) addRaster(map, "look", url, "top-of-ortho");
+      lookUrl = url;
+    }
+    map.setLayoutProperty("ortho", "visibility", OPAQUE.includes(chosen.look) ? "none" : "visible");
+    contours.show(chosen.contours);
+    photos.showCameras(chosen.cameras);
+    showNote("cameras", chosen.cameras && "Dot: a mapped photo. Ring: not mapped.");
+    tilt(map, chosen.tilted);
+    swipe.show(chosen.swipe ? state.earlier.find(({ survey }) => survey === chosen.survey) : null, state);
+    for (const button of looks) button.ariaPressed = button.dataset.look === chosen.look;
+    for (const button of switches) button.ariaPressed = chosen[button.dataset.switch];
+    showSurveys();
+    explain().catch(explainSoon);
+  }
+
+  function showSurveys() {
+    const { earlier = [], bounds } = state ?? {};
+    for (const control of document.querySelectorAll(".of-surveys")) control.hidden = !earlier.length;
+    byId("survey-choice").hidden = earlier.length < 2 || !(chosen.swipe || chosen.look === "change");
+    document.querySelector(".mapped").dataset.map = bounds || chosen.swipe ? "some" : "none";
+  }
+
+  for (const button of looks) button.addEventListener("click", () => choose({ look: button.dataset.look }));
+  for (const button of switches) {
+    const name = button.dataset.switch;
+    // The divider cuts the screen, which a map draped over terrain is not drawn straight onto.
+    const clash = { swipe: { tilted: false }, tilted: { swipe: false } }[name];
+    button.addEventListener("click", () => choose({ ...clash, [name]: !chosen[name] }));
+  }
+  byId("survey").addEventListener("change", ({ target }) => choose({ survey: Number(target.value) }));
+  offerPanel(map);
+  onMapChange(() => explainSoon());
+  watch("map", (now) => {
+    const surveys = (each) => JSON.stringify([each?.earlier, each?.survey]);
+    const same = surveys(now) === surveys(state);
+    state = now;
+    swipe.label(now);
+    if (same) return showSurveys();
+    const options = now.earlier.toReversed().map((each) => {
+      const name = [`Survey ${each.survey}`, dayOf(each)].filter(Boolean).join(", ");
+      return element("option", { value: each.survey }, name);
+    });
+    byId("survey").replaceChildren(...options);
+    const survey = now.earlier.at(-1)?.survey;
+    choose(survey ? { survey } : { swipe: false, look: chosen.look === "change" ? "ortho" : chosen.look });
+  });
+}
+
+// On a phone, the choices take the place of the sheet's other controls until the map is tapped.
+function offerPanel(map) {
+  const button = byId("open-layers"), panel = byId("layers");
+  const open = (on) => {
+    button.ariaExpanded = on;
+    panel.classList.toggle("open", on);
+  };
+  const close = () => {
+    open(false);
+    button.focus();
+  };
+  button.addEventListener("click", () => {
+    open(button.ariaExpanded !== "true");
+    panel.querySelector("[aria-pressed=true]").focus();
+  });
+  byId("close-layers").addEventListener("click", close);
+  panel.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  map.on("click", () => open(false));
+}
