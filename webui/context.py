@@ -32,5 +32,9 @@ def member() -> Member:
     return g.member
 
 
+def wants_page() -> bool:
+    return request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html"
+
+
 def body(model: type[_B]) -> _B:
     return model.model_validate_json(request.get_data() or b"{}")

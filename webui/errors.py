@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from flask import Flask, jsonify, render_template, request
+from flask import Flask, jsonify, render_template
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 from edge.appliance.access import TooManyGuesses
 from edge.appliance.sites import NoSuchSite
 from processing.errors import OverflightError
+from webui.context import wants_page
 
 
 def explain_errors(app: Flask) -> None:
@@ -33,6 +34,6 @@ def _disk_trouble(error: Exception) -> ResponseReturnValue:
 
 
 def _refusal(message: str, status: int) -> ResponseReturnValue:
-    if request.accept_mimetypes.best == "text/html" and status != 421:
+    if wants_page() and status != 421:
         return render_template("error.html", message=message), status
     return jsonify(error=message), status

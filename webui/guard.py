@@ -11,7 +11,7 @@ from flask import Response, abort, current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from edge.appliance.access import THIS_COMPUTER, Member, Role, member_of
-from webui.context import appliance
+from webui.context import appliance, wants_page
 
 COOKIE = "overflight"
 LARGEST_BODY = 8 * 2**20
@@ -51,7 +51,7 @@ def check_request() -> AnyResponse | None:
     rule: Rule = getattr(current_app.view_functions[str(request.endpoint)], "rule", None) or abort(403)
     g.member = _member(host)
     if rule.role and not g.member:
-        if request.method == "GET" and request.accept_mimetypes.best == "text/html":
+        if request.method == "GET" and wants_page():
             return redirect(url_for("access.join_page"))
         abort(401, "Join with an access code first.")
     if rule.role == "operator" and g.member.role != "operator":

@@ -128,11 +128,9 @@ class Flight:
         elif telemetry.mode in (Mode.RETURN, Mode.LAND) and (self.phase == "returning" or self._work_done(telemetry)):
             self.phase = "returning" if telemetry.mode == Mode.RETURN else "landing"
         elif telemetry.airborne:
-            doing = {Mode.RETURN: "is returning", Mode.LAND: "is landing"}.get(telemetry.mode or Mode.OTHER)
-            what = (
-                f"The aircraft {doing}, by a failsafe or the safety pilot." if doing else "The safety pilot took over."
-            )
-            self._alerts.tell(f"{what} We command nothing.", urgent=True)
+            deed = {Mode.RETURN: "a return", Mode.LAND: "a landing"}.get(telemetry.mode or Mode.OTHER)
+            what = f"A failsafe or the safety pilot ordered {deed}." if deed else "The safety pilot took over."
+            self._alerts.tell(f"{what} Overflight is not interfering.", urgent=True)
             self.phase, self.cut_short = "yielded", self.cut_short or what
 
     def _rejoined(self, telemetry: Telemetry) -> None:

@@ -90,7 +90,7 @@ def browsing(server):
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS, chromium_sandbox=os.geteuid() != 0)
         yield (browser := Browser(chromium, server))
-        assert browser.unexpected == []
+        assert not browser.unexpected, browser.unexpected
 
 
 def assert_usable(page):

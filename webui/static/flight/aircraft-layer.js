@@ -3,6 +3,8 @@ import { element } from "../lib/dom.js";
 import { collection, COLOURS, feature } from "../map/base.js";
 import { Marker } from "../vendor/maplibre-gl/maplibre-gl.mjs";
 
+const YELLOW = "#ffe14d";
+
 export class AircraftLayer {
   #map;
   #marker;
@@ -13,7 +15,7 @@ export class AircraftLayer {
     this.#marker = new Marker({ element: element("div", { id: "aircraft" }), rotationAlignment: "map" });
     Object.assign(this.#marker.getElement(), { role: "img", ariaLabel: "The aircraft" });
     map.addSource("track", { type: "geojson", data: collection([]), maxzoom: 22 });
-    for (const [id, colour, width] of [["track-casing", COLOURS.ink, 5], ["track", COLOURS.white, 2.5]]) {
+    for (const [id, colour, width] of [["track-casing", COLOURS.ink, 5.5], ["track", YELLOW, 3]]) {
       const paint = { "line-color": colour, "line-width": width };
       map.addLayer({ id, type: "line", source: "track", paint, layout: { "line-join": "round" } }, "top-of-flight");
     }

@@ -17,7 +17,7 @@ function ring(urgent) {
   }
 }
 
-function dismiss() {
+export function dismiss() {
   banner.hidden = true;
   clearTimeout(timer);
 }

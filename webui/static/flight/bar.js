@@ -2,7 +2,7 @@
 import { Refusal, sitePage } from "../lib/api.js";
 import { byId, icon, onPress, setText } from "../lib/dom.js";
 import { onContact, watch } from "../lib/live.js";
-import { alarm, readyToRing } from "./alarm.js";
+import { alarm, dismiss, readyToRing } from "./alarm.js";
 import { isAloft, isSilent, order, PHASES } from "./orders.js";
 
 const bar = byId("flight-bar"), pause = byId("pause");
@@ -36,6 +36,7 @@ watch("flight", (now) => {
   if (isAloft(flight) && flight.link && !now) {
     alarm("Overflight's pilot has stopped. The aircraft will finish or return by itself. Connect again under Fly.", true);
   }
+  if (isAloft(flight) && now && !isAloft(now)) dismiss();
   flight = now;
   show();
   if (!flight) return sessionStorage.setItem("told", "{}");

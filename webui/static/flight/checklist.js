@@ -43,7 +43,6 @@ export function swapStep({ phase, launches, sorties_left: left, checks, link_age
 export function showSwap(step) {
   byId("swap").hidden = step === null;
   for (const [number, item] of [...byId("swap").children].entries()) {
-    item.className = number < step ? "done" : "";
     item.ariaCurrent = number === step ? "step" : null;
   }
 }
