@@ -14,6 +14,8 @@ from processing.geo.frame import SiteFrame
 
 SIDEWAYS_M = 5.0
 """Ground this near to either side counts as under the aircraft, for its GPS error and the corners that it cuts."""
+NO_HEIGHT = "The DEM has no height"
+"""In every refusal that another DEM might mend."""
 _LEVEL_STEP_M = 10.0
 
 
@@ -32,7 +34,7 @@ class Ground:
 
     def void(self, xy: Array, what: str) -> OverflightError:
         return OverflightError(
-            f"The DEM has no height at {spell(self.frame, xy)}, under {what}. "
+            f"{NO_HEIGHT} at {spell(self.frame, xy)}, under {what}. "
             "Give a DEM that covers the whole flight, with its voids filled."
         )
 

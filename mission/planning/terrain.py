@@ -25,11 +25,11 @@ MAX_CELLS = 250
 """Along a side. The terrain travels in the plan's file."""
 _MIN_CELL_M = 4.0
 _MAX_PIXELS = 64_000_000
-_ON_EARTH_M = (-500, 9000)
+ON_EARTH_M = (-500, 9000)
 _VOID = 1e9
 """Stands for a void wherever a maximum must not pass over it."""
 _DRIVERS = {".dt0": "DTED", ".dt1": "DTED", ".dt2": "DTED", ".hgt": "SRTMHGT"}
-_METRES_IN = (
+METRES_IN = (
     dict.fromkeys(("m", "metre", "metres", "meter", "meters"), 1.0)
     | dict.fromkeys(("ft", "foot", "feet"), 0.3048)
     | dict.fromkeys(("us survey foot", "us-ft", "ftus", "foot_us"), 1200 / 3937)
@@ -124,7 +124,7 @@ def read_dem(path: Path, frame: SiteFrame, bounds: tuple[float, float, float, fl
             tops = _cell_tops(dem, terrain)
     except (RasterioError, ProjError) as error:
         raise OverflightError(f"{path} cannot be read as a DEM. Give a whole GeoTIFF or DTED file.") from error
-    terrain.heights[:] = np.where(tops <= _ON_EARTH_M[1], tops, np.nan)
+    terrain.heights[:] = np.where(tops <= ON_EARTH_M[1], tops, np.nan)
     return terrain
 
 
@@ -146,7 +146,7 @@ def _cell_tops(dem: rasterio.DatasetReader, terrain: Terrain) -> Array:
 
     left, top = max(int(u[inside].min()) - 1, 0), max(int(v[inside].min()) - 1, 0)
     right, bottom = min(int(u[inside].max()) + 2, dem.width), min(int(v[inside].max()) + 2, dem.height)
-    pixels = _metres(dem, crs, Window(left, top, right - left, bottom - top))
+    pixels = read_metres(dem, crs, Window(left, top, right - left, bottom - top))
     placing = dem.transform * rasterio.Affine.translation(left, top)
     corners = np.full(u.shape, np.nan)
     where = [v[inside] - top - 0.5, u[inside] - left - 0.5]
@@ -166,20 +166,23 @@ def _cell_tops(dem: rasterio.DatasetReader, terrain: Terrain) -> Array:
     return np.max([corners[:-1, :-1], corners[:-1, 1:], corners[1:, :-1], corners[1:, 1:], peaks], axis=0)
 
 
-def _metres(dem: rasterio.DatasetReader, crs: CRS, window: Window) -> Array:
+def read_metres(dem: rasterio.DatasetReader, crs: CRS, window: Window) -> Array:
     if window.width * window.height > _MAX_PIXELS:
         raise OverflightError(f"{dem.name} has over {_MAX_PIXELS:,} pixels on this site. Resample it to 1 m or more.")
-    stored = dem.read(1, window=window, masked=True, out_dtype="float32").filled(np.nan)
+    return in_metres(dem, crs, dem.read(1, window=window, masked=True, out_dtype="float32").filled(np.nan))
+
+
+def in_metres(dem: rasterio.DatasetReader, crs: CRS, stored: Array) -> Array:
     heights = (stored * dem.scales[0] + dem.offsets[0]) * _unit_m(dem, crs)
     # Many files mark their voids with -9999 or -32768, and do not declare it.
-    heights[(heights < _ON_EARTH_M[0]) | (heights > _ON_EARTH_M[1])] = np.nan
+    heights[(heights < ON_EARTH_M[0]) | (heights > ON_EARTH_M[1])] = np.nan
     return heights
 
 
 def _unit_m(dem: rasterio.DatasetReader, crs: CRS) -> float:
     stated = (dem.units[0] or "").lower()
-    if stated in _METRES_IN:
-        return _METRES_IN[stated]
+    if stated in METRES_IN:
+        return METRES_IN[stated]
     if len(crs.axis_info) == 3:
         return crs.axis_info[2].unit_conversion_factor
     # On a grid in feet, heights come in feet about as often as in metres.

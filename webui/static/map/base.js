@@ -1,5 +1,6 @@
 // The map that every screen starts from. It is dark in both themes, so one set of colours serves over photos and none.
 import { Map as MapLibre, ScaleControl, setMaxParallelImageRequests } from "../vendor/maplibre-gl/maplibre-gl.mjs";
+import { showBasemaps } from "./basemaps.js";
 import { showGrid } from "./grid.js";
 
 export const COLOURS = {
@@ -35,6 +36,7 @@ export async function createMap(options = {}) {
   });
   map.addControl(new ScaleControl());
   await map.once("load");
+  showBasemaps(map);
   showGrid(map);
   map.getContainer().map = map;
   return map;

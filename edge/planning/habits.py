@@ -1,0 +1,42 @@
+"""What the appliance remembers from one site to the next: the squad's camera and aircraft, and where it is."""
+
+from edge.appliance.folder import Appliance
+from edge.maps.library import entries
+from edge.planning.draft import Draft
+from edge.site.folder import Site
+from edge.site.map_state import map_state
+from mission.plan import Place
+from processing.geo.frame import apart_m
+
+_EQUIPMENT = {"camera", "aircraft"}
+_SAME_PLACE_M = 100.0
+
+
+def blank_draft(appliance: Appliance) -> Draft:
+    return Draft.model_validate(appliance.setting("equipment") or {})
+
+
+def remember(appliance: Appliance, before: Draft, draft: Draft) -> None:
+    """Only a choice counts: redrawing an old site does not bring its old camera back."""
+    if (equipment := draft.model_dump(include=_EQUIPMENT)) != before.model_dump(include=_EQUIPMENT):
+        appliance.save_setting("equipment", equipment)
+    if points := draft.shapes[0].outline if draft.shapes else [draft.home] if draft.home else []:
+        lon, lat = (sum(values) / len(points) for values in zip(*points, strict=True))
+        remember_place(appliance, (lat, lon))
+
+
+def remember_place(appliance: Appliance, place: Place) -> None:
+    last = appliance.setting("place")
+    if not last or apart_m(last, place) > _SAME_PLACE_M:
+        appliance.save_setting("place", place)
+
+
+def opening_bounds(appliance: Appliance, site: Site) -> list[float] | None:
+    """West, south, east and north of where to open a site that has nothing drawn."""
+    if bounds := map_state(site)["bounds"]:
+        return bounds
+    if place := appliance.setting("place"):
+        return [place[1], place[0]] * 2
+    usable = [entry for entry in entries(appliance) if not entry.error]
+    best = min(usable, key=lambda entry: (entry.kind == "dem", entry.pixel_m), default=None)
+    return list(best.bounds) if best else None

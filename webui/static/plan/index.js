@@ -1,0 +1,29 @@
+// The plan screen.
+import { byId, setText } from "../lib/dom.js";
+import { patiently } from "../lib/upload.js";
+import { createMap } from "../map/base.js";
+import { showOrtho } from "../map/ortho.js";
+import { showMarkers } from "../tools/markers-layer.js";
+import { startChoices } from "./choices.js";
+import { showBounds, showPlan, startGoing } from "./going.js";
+import { startLeaving } from "./leaving.js";
+import { notice } from "./notice.js";
+import { showOutcome } from "./outcome.js";
+import { Session } from "./session.js";
+import { Steps } from "./steps.js";
+
+const opening = patiently(() => Session.open()).catch((refusal) => setText(byId("loading"), refusal.message));
+const [map, session] = await Promise.all([createMap({ center: [0, 25], zoom: 0 }), opening]);
+showOrtho(map, { cameras: false });
+showMarkers(map);
+
+if (session) {
+  const bounds = JSON.parse(byId("where").dataset.bounds);
+  if (!showPlan(map, session) && bounds) showBounds(map, bounds);
+  startGoing(map, session, new Steps(map, session));
+  startChoices(session);
+  startLeaving(session);
+  session.addEventListener("answer", () => showOutcome(map, session));
+  session.addEventListener("undone", ({ detail }) => notice(detail));
+  showOutcome(map, session);
+}
