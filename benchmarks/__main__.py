@@ -9,7 +9,7 @@ import click
 import laspy
 import numpy as np
 
-from benchmarks import compare
+from benchmarks import aircraft, compare, demo, geotagging, planning, village
 from benchmarks.live import keep_pace
 from benchmarks.measure import Measured, overflight_map
 from mission.sim.survey import Survey, survey_camera
@@ -98,13 +98,22 @@ def _simulated(_, work):
 
 
 BENCHMARKS = {
-    **{name: (name, _real) for name in ("brighton_beach", "seneca", "caliterra", "thermal_m3t")},
-    "pycolmap": ("brighton_beach", _against_pycolmap),
-    "full-lens": ("caliterra", _against_full_lens),
+    **{name: (f"photos/{name}", _real) for name in ("brighton_beach", "seneca", "caliterra", "thermal_m3t")},
+    "pycolmap": ("photos/brighton_beach", _against_pycolmap),
+    "full-lens": ("photos/caliterra", _against_full_lens),
     "pace-12mp": (None, _simulated),
-    "pace-brighton": ("brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
-    "pace-seneca": ("seneca", lambda folder, work: keep_pace(folder / "images", work)),
+    "pace-brighton": ("photos/brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
+    "pace-seneca": ("photos/seneca", lambda folder, work: keep_pace(folder / "images", work)),
+    "recorded-flights": ("flight", planning.recorded_flights),
+    "seeded-areas": (None, planning.seeded_areas),
+    "planning-time": (None, planning.planning_time),
+    "simulated-aircraft": ("flight", aircraft.against_logs),
+    "geotagging": ("flight", geotagging.cards_from_logs),
+    "four-passes": (None, village.four_passes),
+    "high-pass": (None, village.high_pass),
+    "demo": (None, demo.demo),
 }
+"""Each with its folder of real data, if it needs one."""
 
 
 @click.command()
@@ -112,18 +121,18 @@ BENCHMARKS = {
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
-    default="../shared/data/photos",
+    default="../shared/data",
     show_default=True,
-    help="The folder of real photo sets.",
+    help="The folder of real data, with photos/ and flight/ in it.",
 )
 def main(names, data):
     for name in names or BENCHMARKS:
-        photo_set, benchmark = BENCHMARKS[name]
-        if photo_set and not (data / photo_set).is_dir():
-            print(f"{name}: skipped, for {data / photo_set} is absent")
+        folder, benchmark = BENCHMARKS[name]
+        if folder and not (data / folder).is_dir():
+            print(f"{name}: skipped, for {data / folder} is absent")
             continue
         with tempfile.TemporaryDirectory() as work:
-            figures = benchmark(photo_set and data / photo_set, Path(work))
+            figures = benchmark(folder and data / folder, Path(work))
         print(name)
         for label, value in figures.items():
             print(

@@ -79,7 +79,7 @@ class FlightDisplay:
 def _state(status: Status) -> str:
     aircraft = status.aircraft
     facts = [
-        aircraft.height_m is not None and f"{aircraft.height_m:.0f} m up",
+        aircraft.height_m is not None and f"{aircraft.height_m:z.0f} m up",
         aircraft.place and aircraft.home and f"{apart_m(aircraft.place, aircraft.home):.0f} m from home",
         aircraft.battery is not None and f"battery {aircraft.battery:.0%}",
         f"{status.photos} photos",

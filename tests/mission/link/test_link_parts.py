@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pymavlink import mavutil
 
+from mission.flight.progress import Progress
 from mission.flight.tally import Tally
 from mission.items import Command
 from mission.link.autopilots import ARDUCOPTER, Mode
@@ -13,7 +14,7 @@ from mission.link.ports import Address
 from mission.link.stored import difference, fence_items, from_raw, to_raw
 from mission.link.telemetry import Telemetry
 from processing.errors import OverflightError
-from tests.flights import survey
+from tests.flights import HOME, survey
 
 RECORDED = Path(__file__).parents[4] / "shared/data/flight/sitl_copter462_225m_grid.tlog"
 
@@ -70,6 +71,15 @@ def test_a_stored_mission_that_would_fly_otherwise_is_noticed(command, change, e
     index = next(i for i, item in enumerate(sent) if item.command == command)
     assert expected in difference(sent, [*sent[:index], replace(sent[index], **change), *sent[index + 1 :]])
     assert "instead of" in difference(sent, sent[:-1])
+
+
+def test_the_place_in_the_survey_outlasts_arducopters_reset_on_disarming():
+    sortie = survey().sorties[0]
+    tally, moved = Tally(sortie, None, True), mavutil.mavlink.MAVLink_global_position_int_message(*[0] * 9)
+    home = Telemetry(mode=Mode.MISSION, armed=True, place=HOME, gps_fix=True, navigating=True, index=len(sortie) - 1)
+    tally.hear(moved, home)
+    tally.hear(moved, replace(home, index=0))
+    assert Progress(survey(), 1, tally.mark).sortie_done
 
 
 @pytest.mark.skipif(not RECORDED.exists(), reason="the recorded flight is absent")
