@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from edge.appliance.sites import create_site, find_site
+from edge.appliance.sites import find_site
 from edge.site.markers import markers
 from tests.webui.browsing import LAPTOP, assert_usable, on_map
 
@@ -66,10 +66,10 @@ def test_a_viewer_measures_by_touch_and_by_keyboard(browser, mapped):
     expect(page.locator("#bearing-style")).to_have_value("mils true")
 
 
-def test_two_operators_and_a_bad_connection_lose_nothing(browser, appliance):
+def test_two_operators_and_a_bad_connection_lose_nothing(browser, appliance, mapped):
     browser.expect_refusals(409, "ERR_FAILED")
-    site = find_site(appliance, create_site(appliance, "Yard"))
-    phone, laptop = browser.open("/sites/yard/view"), browser.open("/sites/yard/view", LAPTOP)
+    site = find_site(appliance, mapped)
+    phone, laptop = browser.open(f"/sites/{mapped}/view"), browser.open(f"/sites/{mapped}/view", LAPTOP)
     await_tools(phone)
     tap(phone)
     press(phone, "Mark")

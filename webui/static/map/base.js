@@ -51,7 +51,7 @@ export class Follower {
   constructor(map) {
     this.#map = map;
     map.on("movestart", (event) => event.originalEvent && this.stop());
-    map.on("wheel", () => this.stop());
+    for (const type of ["wheel", "hold"]) map.on(type, () => this.stop()); // A tool fires "hold" to keep the map still.
     map.on("resize", () => this.#fit());
   }
 

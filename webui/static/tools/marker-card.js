@@ -42,13 +42,12 @@ export class MarkerCard {
     this.#show(id);
   }
 
-  // The move counts as the user's own, so that the map stops following the survey.
-  flyTo(originalEvent) {
+  flyTo() {
     const map = this.#map, { kind, points } = this.#marker;
     const maxZoom = kind === "point" ? Math.max(map.getZoom(), NEAR_ZOOM) : NEAR_ZOOM + 3;
-    map.resize(); // The sheet has just changed its height.
+    map.fire("hold").resize(); // The sheet has just changed its height.
     const padding = Math.min(PADDING_PX, map.getContainer().clientHeight / 4);
-    map.fitBounds(boundsOf(points), { padding, maxZoom, bearing: map.getBearing(), duration: FLIGHT_MS }, { originalEvent });
+    map.fitBounds(boundsOf(points), { padding, maxZoom, bearing: map.getBearing(), duration: FLIGHT_MS });
   }
 
   #show(id) {

@@ -40,9 +40,9 @@ export class MarkerList {
     button.prepend(symbolElement(marker.colour));
     button.querySelector("strong").textContent = marker.name;
     button.querySelector(".small").textContent = marker.note || whereIs(marker);
-    button.addEventListener("click", (event) => {
+    button.addEventListener("click", () => {
       this.#card.open(marker.id, () => this.open());
-      this.#card.flyTo(event);
+      this.#card.flyTo();
     });
     return row;
   }

@@ -2,37 +2,52 @@
 import { collection, COLOURS, feature } from "../map/base.js";
 import { watchMarkers } from "./marker-store.js";
 import { anchorOf, strokesOf } from "./shapes.js";
-import { symbolImage, SYMBOLS } from "./symbols.js";
+import { LETTERING, only, symbolImage, SYMBOLS } from "./symbols.js";
 
 const FINGER_PX = 12;
 const PIXEL_RATIO = 3;
 
 export function showMarkers(map) {
-  for (const name in SYMBOLS) map.addImage(`marker-${name}`, symbolImage(name, PIXEL_RATIO), { pixelRatio: PIXEL_RATIO });
   map.addSource("markers", { type: "geojson", data: collection([]), maxzoom: 22 });
   const add = (id, type, more) => map.addLayer({ id: `markers-${id}`, type, source: "markers", ...more }, "top-of-markers");
-  const only = (type) => ["==", ["geometry-type"], type], layout = { "line-join": "round" };
-  const by = (pick) => ["match", ["get", "colour"], ...Object.entries(SYMBOLS).flatMap(([name, each]) => [name, pick(each)]), pick(SYMBOLS.red)];
-  const colour = by((symbol) => symbol.colour), dash = by((symbol) => ["literal", symbol.dash]);
-  add("fill", "fill", { filter: only("Polygon"), paint: { "fill-color": colour, "fill-opacity": 0.18 } });
-  add("casing", "line", { layout, paint: { "line-color": COLOURS.ink, "line-width": 6, "line-opacity": 0.8 } });
-  add("lines", "line", { layout, paint: { "line-color": colour, "line-width": 3, "line-dasharray": dash } });
+  const line = { filter: only("LineString"), layout: { "line-join": "round" } };
+  add("fill", "fill", { filter: only("Polygon"), paint: { "fill-opacity": 0.18 } });
+  add("casing", "line", { ...line, paint: { "line-color": COLOURS.ink, "line-width": 6, "line-opacity": 0.8 } });
+  add("lines", "line", { ...line, paint: { "line-width": 3, "line-dasharray": bySymbol(({ dash }) => ["literal", dash]) } });
   add("symbols", "symbol", {
     filter: only("Point"),
     layout: {
+      ...LETTERING.layout,
       "icon-image": ["concat", "marker-", ["get", "colour"]],
       "icon-size": ["match", ["get", "kind"], "point", 1, 0.7],
       "icon-allow-overlap": true,
       "text-field": ["get", "name"],
-      "text-font": ["sans-serif Bold", "sans-serif"],
-      "text-size": 14,
       "text-anchor": "top",
       "text-offset": [0, 1.1],
       "text-optional": true,
     },
-    paint: { "text-color": COLOURS.white, "text-halo-color": COLOURS.ink, "text-halo-width": 2.5 },
+    paint: LETTERING.paint,
   });
+  colourIn(map);
+  new MutationObserver(() => colourIn(map)).observe(document.documentElement, { attributeFilter: ["data-theme"] });
   watchMarkers((markers) => map.getSource("markers").setData(collection(markers.flatMap(featuresOf))));
+}
+
+function bySymbol(pick) {
+  const cases = Object.entries(SYMBOLS).flatMap(([name, symbol]) => [name, pick(symbol)]);
+  return ["match", ["get", "colour"], ...cases, cases[1]];
+}
+
+// At night the map is grey under red glass, and only white stands out.
+function colourIn(map) {
+  const colourOf = ({ colour }) => document.documentElement.dataset.theme === "night" ? COLOURS.white : colour;
+  for (const [name, symbol] of Object.entries(SYMBOLS)) {
+    const id = `marker-${name}`, image = symbolImage(name, colourOf(symbol), PIXEL_RATIO);
+    if (map.hasImage(id)) map.updateImage(id, image);
+    else map.addImage(id, image, { pixelRatio: PIXEL_RATIO });
+  }
+  map.setPaintProperty("markers-fill", "fill-color", bySymbol(colourOf));
+  map.setPaintProperty("markers-lines", "line-color", bySymbol(colourOf));
 }
 
 function featuresOf(marker) {

@@ -34,6 +34,7 @@ export class Measure {
     this.#details.addEventListener("click", () => {
       this.#details.ariaPressed = this.#details.ariaPressed !== "true";
       this.#show(this.#result);
+      sketch.reveal();
     });
     byId("measure-add").addEventListener("click", () => sketch.add(map.getCenter()));
     byId("measure-undo").addEventListener("click", () => sketch.undo());

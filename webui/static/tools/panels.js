@@ -12,7 +12,7 @@ export class Panels {
   // `identify` takes the taps that no tool wants.
   constructor(map, identify) {
     this.#map = map;
-    const tap = (event) => (this.#tool.tap ?? identify)(event);
+    const tap = (event) => this.#root.offsetParent && (this.#tool.tap ?? identify)(event); // Not while the sheet is hidden.
     map.on("click", (event) => event.originalEvent.target === map.getCanvas() && tap(event));
     map.getCanvas().addEventListener("keydown", (event) => {
       if (!["Enter", " "].includes(event.key) || event.repeat) return;

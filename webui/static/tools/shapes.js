@@ -26,9 +26,12 @@ export function anchorOf({ kind, points }) {
   return middleOf(kind === "line" ? points.slice(Math.floor(half), Math.ceil(half) + 1) : points);
 }
 
-// Its line or its polygon, or nothing if it has too few points.
+// Its line, and an area's polygon. MapLibre would drop the rim with a polygon whose crossed halves cancel.
 export function strokesOf({ kind, points }, properties) {
   const whole = unwrapped(points);
-  if (kind === "area" && points.length > 2) return [feature("Polygon", [[...whole, whole[0]]], properties)];
+  if (kind === "area" && points.length > 2) {
+    const ring = [...whole, whole[0]];
+    return [feature("Polygon", [ring], properties), feature("LineString", ring, properties)];
+  }
   return points.length > 1 ? [feature("LineString", whole, properties)] : [];
 }

@@ -3,9 +3,11 @@ import { element, icon } from "../lib/dom.js";
 import { wrapped } from "../lib/mgrs.js";
 import { collection, COLOURS, feature } from "../map/base.js";
 import { Marker } from "../vendor/maplibre-gl/maplibre-gl.mjs";
-import { FEWEST_POINTS, middleOf, MOST_POINTS, pointOf, strokesOf, unwrapped } from "./shapes.js";
+import { boundsOf, FEWEST_POINTS, middleOf, MOST_POINTS, pointOf, strokesOf, unwrapped } from "./shapes.js";
+import { LETTERING, only } from "./symbols.js";
 
-const MERGE_PX = 10, ON_LINE_PX = 16;
+const MERGE_PX = 10, ON_LINE_PX = 16, MARGIN_PX = 64;
+const BESIDE = ["bottom", "bottom-left", "left", "bottom-right"]; // Of a leg that runs right, down and right, down...
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Sketch {
@@ -22,14 +24,15 @@ export class Sketch {
     this.#map = map;
     map.addSource("sketch", { type: "geojson", data: collection([]), maxzoom: 22 });
     const add = (id, type, more) => map.addLayer({ id: `sketch-${id}`, type, source: "sketch", ...more }, "top-of-tools");
-    const only = (type) => ["==", ["geometry-type"], type], layout = { "line-join": "round" };
+    const filter = only("LineString");
+    const layout = { "line-join": "round" };
     add("fill", "fill", { filter: only("Polygon"), paint: { "fill-color": COLOURS.white, "fill-opacity": 0.2 } });
-    add("casing", "line", { layout, paint: { "line-color": COLOURS.ink, "line-width": 6 } });
-    add("line", "line", { layout, paint: { "line-color": COLOURS.white, "line-width": 3 } });
+    add("casing", "line", { filter, layout, paint: { "line-color": COLOURS.ink, "line-width": 6 } });
+    add("line", "line", { filter, layout, paint: { "line-color": COLOURS.white, "line-width": 3 } });
     add("labels", "symbol", {
       filter: only("Point"),
-      layout: { "text-field": ["get", "label"], "text-size": 14, "text-font": ["sans-serif Bold", "sans-serif"] },
-      paint: { "text-color": COLOURS.white, "text-halo-color": COLOURS.ink, "text-halo-width": 2.5 },
+      layout: { ...LETTERING.layout, "text-field": ["get", "label"], "text-anchor": ["get", "anchor"], "text-radial-offset": 0.5 },
+      paint: LETTERING.paint,
     });
     map.getContainer().addEventListener("keydown", (event) => {
       if (event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey))) this.undo();
@@ -47,7 +50,18 @@ export class Sketch {
     this.#map.doubleClickZoom.disable(); // Two quick taps are two points.
     this.#map.getCanvas().style.cursor = "crosshair";
     if (movable && kind !== "point") this.#grip = this.#handle("Move the whole shape", (to) => this.#shift(to), icon("move"));
+    this.#map.fire("hold");
     this.#set(points);
+    this.reveal();
+  }
+
+  // For when the sheet has grown over some of it.
+  reveal() {
+    const map = this.#map.resize(), { clientWidth, clientHeight } = map.getContainer();
+    const seen = ({ x, y }) => x > 0 && x < clientWidth && y > 0 && y < clientHeight;
+    if (unwrapped(this.points, map.getCenter().lng).every((point) => seen(map.project(point)))) return;
+    const padding = Math.min(MARGIN_PX, clientHeight / 5);
+    map.fitBounds(boundsOf(this.points), { padding, maxZoom: map.getZoom(), bearing: map.getBearing(), animate: false });
   }
 
   stop() {
@@ -107,7 +121,11 @@ export class Sketch {
   }
 
   #drawLines() {
-    const labels = this.#labels.map((label, leg) => feature("Point", middleOf(this.points.slice(leg, leg + 2)), { label }));
+    const labels = this.#labels.map((label, leg) => {
+      const ends = unwrapped(this.points.slice(leg, leg + 2)), [from, to] = ends.map((end) => this.#map.project(end));
+      const anchor = BESIDE[Math.round(to.angleTo(from) / (Math.PI / 4) + 4) % 4];
+      return feature("Point", middleOf(ends), { label, anchor });
+    });
     this.#map.getSource("sketch").setData(collection([...strokesOf(this), ...labels]));
   }
 

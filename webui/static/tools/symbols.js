@@ -3,6 +3,14 @@ import { COLOURS } from "../map/base.js";
 
 const SIDE = 24;
 
+// For text on the map. MapLibre takes the weight from the first font's name.
+export const LETTERING = {
+  layout: { "text-font": ["Bold", "sans-serif"], "text-size": 14 },
+  paint: { "text-color": COLOURS.white, "text-halo-color": COLOURS.ink, "text-halo-width": 2 },
+};
+
+export const only = (type) => ["==", ["geometry-type"], type];
+
 export const SYMBOLS = {
   red: { colour: COLOURS.poor, shape: "triangle", path: "M12 2 23 21H1z", dash: [1, 0] },
   yellow: { colour: COLOURS.fair, shape: "diamond", path: "M12 1l10 11-10 11L2 12z", dash: [4, 1.5] },
@@ -21,12 +29,12 @@ export function symbolElement(name) {
   return svg;
 }
 
-export function symbolImage(name, pixelRatio) {
+export function symbolImage(name, colour, pixelRatio) {
   const margin = 2, size = (SIDE + 2 * margin) * pixelRatio, outline = new Path2D(SYMBOLS[name].path);
   const pen = Object.assign(document.createElement("canvas"), { width: size, height: size }).getContext("2d");
   pen.scale(pixelRatio, pixelRatio);
   pen.translate(margin, margin);
-  Object.assign(pen, { fillStyle: SYMBOLS[name].colour, strokeStyle: COLOURS.ink, lineWidth: 5, lineJoin: "round" });
+  Object.assign(pen, { fillStyle: colour, strokeStyle: COLOURS.ink, lineWidth: 5, lineJoin: "round" });
   pen.stroke(outline);
   pen.fill(outline);
   return pen.getImageData(0, 0, size, size);

@@ -25,18 +25,18 @@ export function aboutProfile(profile) {
   const { climb_m, descent_m, steepest_deg, unmapped_share } = profile;
   const metres = (m) => `${m.toFixed(m < 10 ? 1 : 0)} m`;
   const steepest = steepest_deg !== null && `steepest ${steepest_deg.toFixed(0)}°`;
-  return joined(`Up ${metres(climb_m)}, down ${metres(descent_m)}`, steepest, unmapped(unmapped_share));
+  return joined(`↑${metres(climb_m)} ↓${metres(descent_m)}`, steepest, unmapped(unmapped_share));
 }
 
 export function aboutArea({ perimeter_m, volume }) {
-  const gaps = volume ? unmapped(volume.unmapped_share) : "too little of it is mapped for a volume";
+  const gaps = volume ? unmapped(volume.unmapped_share) : "too little mapped for volume";
   return joined(`Perimeter ${distance(perimeter_m)}`, gaps);
 }
 
 export function aboutCompass({ declination_deg, date, date_assumed, weak }) {
   return [
-    `Magnetic north is ${Math.abs(declination_deg).toFixed(1)}° ${declination_deg < 0 ? "west" : "east"} of true`,
-    date_assumed ? `. The date is taken as ${date}, for the computer's is outside the magnetic model.` : ` on ${date}.`,
+    `Magnetic north is ${Math.abs(declination_deg).toFixed(1)}° ${declination_deg < 0 ? "west" : "east"} of true.`,
+    date_assumed ? ` That assumes it is ${date}: the computer's date is out of range.` : "",
     weak ? " A compass is unreliable this near the magnetic pole." : "",
   ].join("");
 }
