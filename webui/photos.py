@@ -20,7 +20,7 @@ blueprint = Blueprint("photos", __name__)
 _JOB = "/api/sites/<site_id>/jobs/<int(max=1000000000):job_id>"
 _MOST_FILES = 4 * MOST_PHOTOS
 """Of one offer, in which each photo may have raw files beside it."""
-_REFUSALS_SHOWN = 50
+_REFUSALS_SHOWN = 100
 
 
 class _File(Body):
@@ -68,9 +68,11 @@ def cards() -> dict[str, Any]:
 @allow("viewer")
 @topic("jobs", of_site=True, fresh_s=0.3)
 def jobs(site_id: str) -> dict[str, Any]:
-    site_of(site_id)
+    site = site_of(site_id)
     with appliance().reading() as db:
-        return {"jobs": [_job(db, job) for job in select_jobs(db, "site = ?", site_id)]}
+        listed = [_job(db, job) for job in select_jobs(db, "site = ?", site_id)]
+    skipped = (site.read_report() or {}).get("skipped", [])
+    return {"jobs": listed, "has_photos": any(site.photos.glob("[!.]*")), "skipped": skipped[:_REFUSALS_SHOWN]}
 
 
 @blueprint.post("/api/sites/<site_id>/jobs")

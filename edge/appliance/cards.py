@@ -87,4 +87,4 @@ def _read_card(card: Path) -> list[Album]:
     ]
 
 
-_albums = Memo(_read_card, rest_s=0)
+_albums = Memo(_read_card, rest_s=1.0)

@@ -115,8 +115,10 @@ def _facts(site: Site, _stamp: object) -> _Facts:
             (name,) = db.execute("SELECT name FROM site").fetchone()
             (photos,) = db.execute("SELECT COUNT(*) FROM photos WHERE survey = ?", [survey["id"]]).fetchone()
     except (OverflightError, sqlite3.DatabaseError, StopIteration, TypeError) as error:
-        newer = isinstance(error, OverflightError) and error.__cause__ is None
-        return _Facts(site.root.name, "trouble", trouble=_NEWER if newer else _DAMAGED)
+        cause = error.__cause__ or error
+        if isinstance(cause, sqlite3.OperationalError) and cause.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise cause from None  # The disk's fault, not the file's.
+        return _Facts(site.root.name, "trouble", trouble=_NEWER if isinstance(cause, OverflightError) else _DAMAGED)
     report, ortho = site.read_report(), newest_ortho(site)
     dated = next(path for path in (site.products / "report.json", site.plan, site.database) if path.exists())
     verdict = report.get("verdict") if isinstance(report, dict) else None

@@ -30,7 +30,7 @@ class Memo(Generic[_T]):
         """None until it is first known, and if the folder cannot be read."""
         entry, now_s = self._entries.get(folder), time.monotonic()
         if entry is None or (stamp != entry.stamp and entry.finding.done() and now_s - entry.begun_s >= self._rest_s):
-            former = entry.value if entry and self._rest_s else None
+            former = entry.value if entry else None
             entry = self._entries[folder] = _Entry(stamp, self._thread.submit(self._find, folder), now_s, former)
             wait([entry.finding], patience_s)
         if entry.finding.done():

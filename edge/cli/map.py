@@ -41,7 +41,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     metavar="FILE",
     type=_FILE,
     multiple=True,
-    help="A .tlog to give untagged photos their positions. By default, the logs that fly recorded in SITE.",
+    help="A .tlog to give untagged photos their positions. By default, those that fly recorded in this survey.",
 )
 @click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of surveyed points to measure the map against.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

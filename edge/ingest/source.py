@@ -14,7 +14,7 @@ from processing.errors import BadPhoto
 from processing.photos.tags import Tags, read_tags
 
 JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe"}
-_OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", ".mp4", ".mov"}
+OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", ".mp4", ".mov"}
 _SCAN_EVERY_S = 0.25
 
 
@@ -92,7 +92,7 @@ class Source:
             jpegs = {path.stem for path in paths if path.suffix.lower() in JPEG_SUFFIXES}
             for path in paths:
                 suffix = path.suffix.lower()
-                if suffix in JPEG_SUFFIXES or (suffix in _OTHER_PICTURES and path.stem not in jpegs):
+                if suffix in JPEG_SUFFIXES or (suffix in OTHER_PICTURES and path.stem not in jpegs):
                     try:
                         status = path.stat()
                     except OSError:
@@ -115,7 +115,7 @@ def _taken_s(path: Path) -> float:
 
 def holds_photos(folder: Path) -> bool:
     return any(
-        Path(name).suffix.lower() in JPEG_SUFFIXES | _OTHER_PICTURES
+        Path(name).suffix.lower() in JPEG_SUFFIXES | OTHER_PICTURES
         for _, _, names in os.walk(folder)
         for name in names
     )

@@ -16,6 +16,7 @@ from edge.appliance.space import spelt
 from edge.appliance.uploads import safe_name
 from edge.ingest.companions import Companions, Kind, kind_of
 from edge.ingest.intake import MAX_BYTES as LARGEST_PHOTO
+from edge.ingest.source import OTHER_PICTURES
 from edge.jobs.orders import choose_survey, require_room_to_map
 from edge.jobs.table import Job, add_job, feed_job, job_folder, move_job, select_jobs
 from edge.site.folder import Site
@@ -89,12 +90,10 @@ def offer(appliance: Appliance, site_id: str, files: Sequence[Offered], new_surv
 
 
 def _screen(files: Sequence[Offered], answer: Answer) -> dict[int, Offered]:
-    """As the mapper does, this passes over hidden files, and a raw file beside its JPEG, without a word."""
     stems = {PurePosixPath(file.path).stem for file in files if file.kind == "photo"}
     usable: dict[tuple[int, int], tuple[int, Offered]] = {}
     for place, file in sorted(enumerate(files), key=lambda entry: entry[1].kind == "photo"):
-        path = PurePosixPath(file.path)
-        if any(part.startswith(".") for part in path.parts) or (file.kind is None and path.stem in stems):
+        if _goes_without_saying(file, stems):
             continue
         if file.kind is None:
             answer.refused.append((file.path, "not a JPEG photo, geo.txt, gcp_list.txt or .tlog"))
@@ -106,6 +105,14 @@ def _screen(files: Sequence[Offered], answer: Answer) -> dict[int, Offered]:
             answer.refused.append((file.path, f"a duplicate of {first[1].path}"))
     Companions.among(Path(file.path) for _, file in usable.values())
     return dict(usable.values())
+
+
+def _goes_without_saying(file: Offered, jpeg_stems: set[str]) -> bool:
+    """As in the mapper: hidden files, a raw file beside its JPEG, and whatever in a folder is no picture at all."""
+    path = PurePosixPath(file.path)
+    clutter = len(path.parts) > 1 and path.suffix.lower() not in OTHER_PICTURES
+    hidden = any(part.startswith(".") for part in path.parts)
+    return hidden or (file.kind is None and (clutter or path.stem in jpeg_stems))
 
 
 def _held(site: Site, photos: list[Offered]) -> dict[tuple[int, int], Path]:

@@ -22,9 +22,11 @@ function nextStep({ state, photos, thumbnail }) {
   return photos || thumbnail ? ["view", "View the map"] : ["fly", "Wait for the flight"];
 }
 
-function standing({ state, share, verdict }) {
+function standing({ state, share, verdict, photos }) {
   const { says, tone = "" } = STATES[state];
-  if (state === "mapped" && verdict !== "good") return [`${says}, ${verdict} quality`, verdict];
+  if (state === "mapped") {
+    return [`${says}, ${verdict === "good" ? plural(photos, "photo") : `${verdict} quality`}`, verdict];
+  }
   return [share === null ? says : `${says}, ${Math.round(share * 100)}%`, tone];
 }
 
@@ -37,7 +39,6 @@ const facts = (site) =>
   [
     site.age_s !== null && ago(site.age_s),
     site.surveys > 1 && `survey ${site.surveys}`,
-    site.photos && plural(site.photos, "photo"),
     site.bytes !== null && size(site.bytes),
   ].filter(Boolean).map((fact) => fact.replaceAll(" ", "\xa0")).join(" · ");
 

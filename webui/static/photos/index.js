@@ -4,17 +4,15 @@ import { byId, element, onPress, setText } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 import { watch } from "../lib/live.js";
 import { checksum, patiently, Unreadable } from "../lib/upload.js";
-import { createMap, Follower } from "../map/base.js";
-import { showOrtho } from "../map/ortho.js";
 import { showCards } from "./cards.js";
 import { isOpen, JobList } from "./jobs.js";
 import { orderMap } from "./order.js";
 import { onPick } from "./picking.js";
 import { Sender } from "./sender.js";
-import { showWork } from "./work.js";
+import { showNote, showWork } from "./work.js";
 
 const MOST_FILES = Number(byId("files").dataset.most), MOST_LISTED = 100;
-const page = { jobs: null, map: null, cards: [], checking: null, told: null, skipped: new Map() };
+const page = { work: null, map: null, cards: [], checking: null, told: null, skipped: new Map() };
 const sender = new Sender({ onChange: show, onSkip: skip });
 const jobList = new JobList(sender);
 let taking = Promise.resolve(), listed = "";
@@ -79,40 +77,50 @@ function showSending() {
 }
 
 function showSkipped() {
-  const lists = [page.map.report?.skipped ?? [], ...page.jobs.map(({ refused }) => refused)];
-  const skipped = new Map([...lists.flat().map(({ name, reason }) => [name, reason]), ...page.skipped]);
+  const reported = [...page.work.skipped, ...page.work.jobs.flatMap(({ refused }) => refused)];
+  const skipped = new Map([...reported.map(({ name, reason }) => [name, reason]), ...page.skipped]);
   const lines = [...skipped].slice(0, MOST_LISTED).map(([name, reason]) => `${name}: ${reason}`);
-  byId("skipped").hidden = !skipped.size;
-  setText(byId("skipped").querySelector("summary"), `${plural(skipped.size, "file")} left out`);
-  if (listed === (listed = lines.join("\n"))) return;
+  const count = skipped.size + Math.max((page.map.report?.skipped ?? 0) - page.work.skipped.length, 0);
+  byId("skipped").hidden = !count;
+  setText(byId("skipped").querySelector("summary"), `${plural(count, "file")} left out`);
+  if (listed === lines.join("\n")) return;
+  listed = lines.join("\n");
   byId("skipped").querySelector("ul").replaceChildren(...lines.map((line) => element("li", {}, line)));
+}
+
+function outcome({ running, finished, report }) {
+  if (running) return { text: "The map is being made, from a flight or in a terminal." };
+  if (!(finished && report)) return null;
+  const text = `${report.registered} of ${plural(report.photos, "photo")} are on the map. ${report.summary}`;
+  return { text, tone: report.verdict };
 }
 
 function show() {
   showSending();
-  const told = sender.trouble ? { text: sender.trouble, tone: "poor" } : page.told;
-  setText(byId("told"), told?.text ?? "");
-  Object.assign(byId("told"), { hidden: !told, className: `note ${told?.tone}` });
+  showNote(byId("told"), sender.trouble ? { text: sender.trouble, tone: "poor" } : page.told);
   byId("send-again").hidden = !sender.trouble;
-  if (!page.jobs || !page.map) return;
-  jobList.show(page.jobs);
+  if (!page.work || !page.map) return;
+  const { jobs, has_photos } = page.work, { report, finished, running, bounds } = page.map;
+  jobList.show(jobs);
   showSkipped();
-  const { report, finished, running, bounds, progress } = page.map;
-  const busy = page.jobs.some(isOpen) || !byId("sending").hidden;
-  const settled = !busy && page.jobs.every(({ state }) => state === "done"), mapped = Boolean(report && finished);
-  const outcome = running ? "The map is being made from a flight's photos, or in a terminal." : mapped &&
-    `${report.registered} of ${plural(report.photos, "photo")} are on the map. ${report.summary}`;
-  setText(byId("outcome"), outcome || "");
-  Object.assign(byId("outcome"), { hidden: !settled || !outcome, className: `note ${running ? "" : report?.verdict}` });
-  byId("unfinished").hidden = !settled || running || mapped || !progress?.arrived;
+  const busy = jobs.some(isOpen) || Boolean(sender.progress), mapped = Boolean(report && finished);
+  const settled = !busy && (jobs.at(-1)?.state ?? "done") === "done";
+  showNote(byId("outcome"), settled && outcome(page.map));
+  byId("unfinished").hidden = !settled || running || mapped || !has_photos;
   byId("view").hidden = busy || !mapped;
-  byId("choose").classList.toggle("primary", byId("view").hidden && byId("unfinished").hidden && !sender.progress);
-  byId("limits").hidden = busy || !settled;
-  byId("no-card").hidden = byId("limits").hidden || page.cards.length > 0;
+  const missing = jobs.some((job) => isOpen(job) && job.missing && !sender.sends(job.id));
+  byId("choose").classList.toggle("primary", missing || (settled && !has_photos));
+  byId("limits").hidden = !settled;
+  byId("no-card").hidden = !settled || page.cards.length > 0;
   byId("no-map").hidden = Boolean(bounds);
   byId("fit").hidden = !bounds;
   const waiting = sender.progress ? "Keep this page open while it sends" : "The map is on its way";
   setText(byId("no-map-title"), busy ? waiting : "Add the flight's photos");
+}
+
+function update(news) {
+  Object.assign(page, news);
+  show();
 }
 
 onPick(MOST_FILES, (picked) => taking = taking.then(() => take(picked)));
@@ -120,21 +128,9 @@ onPress(byId("finish"), () => orderMap({}));
 byId("send-again").addEventListener("click", () => sender.resume());
 addEventListener("beforeunload", (event) => sender.progress && event.preventDefault());
 watch("cards", showCards);
-for (
-  const [name, pick] of Object.entries({
-    jobs: ({ jobs }) => jobs,
-    cards: ({ cards }) => cards,
-    map: (map) => map,
-  })
-) {
-  watch(name, (value) => {
-    page[name] = pick(value);
-    show();
-  });
-}
-
-const map = await createMap();
-const follower = new Follower(map);
-showOrtho(map);
-watch("map", ({ bounds }) => follower.show(bounds));
-byId("fit").addEventListener("click", () => follower.resume());
+watch("cards", update);
+watch("map", (map) => update({ map }));
+watch("jobs", (work) => {
+  const ended = page.work?.jobs.some(isOpen) && !work.jobs.some(isOpen);
+  update(ended && page.told?.tone === "" ? { work, told: null } : { work });
+});

@@ -1,18 +1,17 @@
 // The site's jobs that are under way or have stopped, each with what can be done about it.
 import { api, siteApi } from "../lib/api.js";
-import { byId, confirmed, onPress, setText } from "../lib/dom.js";
+import { byId, confirmed, onPress } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 import { refresh } from "../lib/live.js";
-import { showWork } from "./work.js";
+import { showNote, showWork } from "./work.js";
 
 export const isOpen = ({ state }) => ["queued", "running", "waiting"].includes(state);
 
 function noteOf(job, cutOff) {
-  if (job.state === "failed") return [job.message, "poor"];
-  if (job.state === "cancelled") return ["Mapping was cancelled. Retry goes on from where it stopped.", ""];
-  if (!cutOff) return ["", ""];
+  if (job.state === "failed") return { text: job.message, tone: "poor" };
+  if (job.state === "cancelled") return { text: "Mapping was cancelled. Retry goes on from where it stopped." };
   const missing = `${plural(job.missing, "file has", "files have")} not arrived.`;
-  return [`${missing} Choose the same photos again: only the rest is sent.`, "fair"];
+  return cutOff && { text: `${missing} Choose the same photos again: only the rest is sent.`, tone: "fair" };
 }
 
 export class JobList {
@@ -46,9 +45,7 @@ export class JobList {
     const idle = { queued: "Waiting its turn", running: "Starting", waiting: "Waiting for photos" }[job.state];
     node.querySelector(".work").hidden = !open;
     if (open) showWork(node.querySelector(".work"), job.stage ?? idle, job.share ?? 0, cutOff ? null : job.left_s);
-    const [text, tone] = noteOf(job, cutOff), note = node.querySelector("[role=status]");
-    setText(note, text);
-    Object.assign(note, { hidden: !text, className: `note ${tone}` });
+    showNote(node.querySelector("[role=status]"), noteOf(job, cutOff));
     const offered = { proceed: cutOff && job.arrived > 0, retry: !open, dismiss: !open };
     for (const [action, shown] of Object.entries(offered)) {
       node.querySelector(`[data-action=${action}]`).hidden = !shown;

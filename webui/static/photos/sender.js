@@ -2,13 +2,14 @@
 import { api, Refusal, siteApi } from "../lib/api.js";
 import { patiently, Unreadable, upload } from "../lib/upload.js";
 
-const LANES = 2;
+const LANES = 2, NEWS_MS = 3000;
 const RATE_OVER_MS = 20000, RATE_AFTER_MS = 2000;
 
 export class Sender {
   // By the server's id: { job, id, file, path, share, done, stop }.
   #items = new Map();
   #samples = [];
+  #lately = new Map();
   #onChange;
   #onSkip;
   // The refusal that has stopped all sending, until `resume`.
@@ -21,7 +22,9 @@ export class Sender {
 
   add(items) {
     for (const item of items) {
-      if (this.#items.get(item.id)?.done !== false) this.#items.set(item.id, { ...item, share: 0, done: false });
+      const known = this.#items.get(item.id);
+      if (known && !known.done) known.held = false;
+      else this.#items.set(item.id, { ...item, share: 0, done: false });
     }
     this.resume();
   }
@@ -40,8 +43,9 @@ export class Sender {
     this.resume();
   }
 
+  // Still true for a moment after its last file, until the news has caught up.
   sends(job) {
-    return this.#due.some((item) => item.job === job);
+    return this.#lately.has(job) || this.#due.some((item) => item.job === job);
   }
 
   // Null when there is nothing to send.
@@ -65,8 +69,10 @@ export class Sender {
   }
 
   #advance() {
-    if (!this.#left.length) this.#items.clear();
-    if (!this.#due.length) this.#samples = [];
+    if (!this.#due.length) {
+      this.#items = new Map(this.#left.map((item) => [item.id, item]));
+      this.#samples = [];
+    }
     const free = this.trouble ? 0 : LANES - this.#left.filter((item) => item.stop).length;
     for (const item of this.#due.filter((item) => !item.stop).slice(0, free)) this.#send(item);
     this.#onChange();
@@ -91,6 +97,8 @@ export class Sender {
       } else if (!signal.aborted) throw error;
     }
     item.stop = null;
+    clearTimeout(this.#lately.get(item.job));
+    this.#lately.set(item.job, setTimeout(() => this.#lately.delete(item.job) && this.#onChange(), NEWS_MS));
     this.#advance();
   }
 

@@ -1,4 +1,4 @@
-// A line of work under way: what it is doing, the time left, and a bar.
+// How the Photos screen tells of work: a line with the time left and a bar, or a note.
 import { setText } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 
@@ -8,4 +8,10 @@ export function showWork(node, doing, share = 0, leftS = null) {
   setText(node.querySelector("strong"), doing);
   setText(node.querySelector("span"), leftS === null ? "" : timeLeft(leftS));
   node.querySelector("progress").value = share;
+}
+
+// `note` is { text, tone }, or nothing to hide it.
+export function showNote(node, note) {
+  setText(node, note?.text ?? "");
+  Object.assign(node, { hidden: !note, className: `note ${note?.tone ?? ""}` });
 }
