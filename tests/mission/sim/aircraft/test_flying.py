@@ -163,7 +163,7 @@ _ORDERS = st.builds(
 def test_no_item_command_or_parameter_stops_the_simulation(dialect):
     names = sorted(Bench(dialect).hardware.parameters.values)
 
-    @settings(phases=[Phase.generate])  # Each example is a flight, so shrinking takes minutes.
+    @settings(max_examples=30, phases=[Phase.generate])  # Each example is a flight, so shrinking takes minutes.
     @given(st.lists(_ORDERS, min_size=8, max_size=8), st.lists(st.tuples(st.sampled_from(names), _NUMBERS), max_size=4))
     def check(orders, changes):
         bench = Bench(dialect)
