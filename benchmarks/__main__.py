@@ -10,15 +10,9 @@ import laspy
 import numpy as np
 
 from benchmarks import aircraft, compare, demo, geotagging, planning, village
-from benchmarks.live import keep_pace
+from benchmarks.live import SIMULATED, keep_pace, simulated_photos
 from benchmarks.measure import Measured, overflight_map
-from mission.sim.survey import Survey, survey_camera
-from mission.sim.world import World
-
-SIMULATED = Survey(
-    World(seed=7, side_m=400), survey_camera(4000), lines=6, per_line=12, height_m=60, step_m=16, spacing_m=30
-)
-_CACHE = Path(__file__).with_name("cache")
+from benchmarks.viewers import viewers
 
 
 def _peer(mode, photos, work):
@@ -82,10 +76,7 @@ def _against_full_lens(folder, work):
 
 
 def _simulated(_, work):
-    photos = _CACHE / "12mp"
-    if len(list(photos.glob("*.JPG"))) < SIMULATED.lines * SIMULATED.per_line:
-        SIMULATED.save(photos)
-    figures, products = keep_pace(photos, work), work / "site" / "products"
+    figures, products = keep_pace(simulated_photos(), work), work / "site" / "products"
     points = laspy.read(products / "cloud.laz").xyz[::20] - [SIMULATED.frame.east_m, SIMULATED.frame.north_m, 0]
     errors_m = points[:, 2] - SIMULATED.world.height_m(points)
     truth = {capture.name: capture.pose.centre for capture in SIMULATED.captures()}
@@ -102,6 +93,7 @@ BENCHMARKS = {
     "pycolmap": ("photos/brighton_beach", _against_pycolmap),
     "full-lens": ("photos/caliterra", _against_full_lens),
     "pace-12mp": (None, _simulated),
+    "viewers": (None, viewers),
     "pace-brighton": ("photos/brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
     "pace-seneca": ("photos/seneca", lambda folder, work: keep_pace(folder / "images", work)),
     "recorded-flights": ("flight", planning.recorded_flights),

@@ -5,13 +5,27 @@ import signal
 import sqlite3
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.measure import overflight_map
+from mission.sim.survey import Survey, survey_camera
+from mission.sim.world import World
 
+SIMULATED = Survey(
+    World(seed=7, side_m=400), survey_camera(4000), lines=6, per_line=12, height_m=60, step_m=16, spacing_m=30
+)
+_CACHE = Path(__file__).with_name("cache")
 INTERVAL_S = 2.5
 _PATIENCE_S = 300
+
+
+def simulated_photos():
+    photos = _CACHE / "12mp"
+    if len(list(photos.glob("*.JPG"))) < SIMULATED.lines * SIMULATED.per_line:
+        SIMULATED.save(photos)
+    return photos
 
 
 def _look(site):

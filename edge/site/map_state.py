@@ -28,7 +28,9 @@ def map_state(site: Site) -> dict[str, Any]:
     places = [(photo["lon"], photo["lat"]) for photo in waiting]
     waiting = [{"id": photo["id"], "corners": _corners(photo)} for photo in waiting[:_MOST_WAITING]]
     places += [corner for photo in waiting for corner in photo["corners"]]
-    places += surface.frame.lon_lat(surface.ortho.box.corners).tolist() if surface else []
+    if surface:
+        extent = watcher.worked_out("extent", surface.version, surface.ortho.extent)
+        places += surface.frame.lon_lat(extent.corners).tolist()
     states = sorted(Counter(photo["state"] for photo in photos).items())
     written = stamp(site.products / "report.json")
     return {

@@ -49,9 +49,9 @@ class Comparison:
     def change_tile(self, corners: Array) -> Array:
         """The newer heights less the older: 0 within the noise, and NaN where either is unknown."""
         assert self.rise is not None
-        # An edge that one survey has a cell or two further out is no change.
+        # An edge that one survey has a cell further out is no change.
         cell_m = max(self.newer.heights.step_m, self.older.heights.step_m)
-        slack_px = min(12, math.ceil(2 * cell_m / tile_step_m(corners)))
+        slack_px = min(12, math.ceil(1.2 * cell_m / tile_step_m(corners)))
         corners, shape = with_margin(corners, 3 * slack_px)
         across, down = ((corners[side] - corners[0]) @ self.rise[1:] for side in (1, 3))
         shares = (np.arange(shape[0]) + 0.5) / shape[0]

@@ -36,7 +36,9 @@ def contours(relief: Relief, frame: SiteFrame) -> dict[str, Any]:
     features = []
     for level, cells in sorted(lines, key=lambda each: -len(each[1]))[:_MOST_LINES]:
         if len(cells) >= _SHORTEST_CELLS:
-            corners = shapely.get_coordinates(shapely.simplify(shapely.LineString(cells), 0.15, False))
+            corners = shapely.get_coordinates(
+                shapely.simplify(shapely.LineString(cells), 0.15, preserve_topology=False)
+            )
             geometry = {"type": "LineString", "coordinates": frame.lon_lat(overview.xy(corners)).round(7).tolist()}
             properties = {"height_m": level * interval_m, "major": level % 5 == 0}
             features.append({"type": "Feature", "properties": properties, "geometry": geometry})

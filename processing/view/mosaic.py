@@ -22,6 +22,7 @@ from processing.view.patch import Box, Patch, blank, present, shrunk
 _CHUNK_PX = 512
 """The side of a cloud-optimised GeoTIFF's own tiles."""
 _WINDOW_CELLS = 1024
+_EXTENT_PX = 128
 _decoded: Cache[Array] = Cache(96 * 2**20, lambda pixels: pixels.nbytes)
 
 
@@ -149,6 +150,12 @@ class Mosaic:
 
     def on(self, grid: Patch) -> Patch:
         return grid.holding(self.warped(grid.box.corners, grid.values.shape[:2]))
+
+    def extent(self) -> Box:
+        """Round what there is, more tightly than `box`."""
+        coarse = self.on(Patch.over(self.box, self.box.longest_m / _EXTENT_PX))
+        cells = np.argwhere(present(coarse.values))[:, ::-1]
+        return Box.around(coarse.xy(cells)).grown(2 * coarse.step_m) if len(cells) else self.box
 
     def at(self, xy: Array) -> Array:
         """Heights at full detail, of points in rows. One window at a time is in memory."""

@@ -60,7 +60,7 @@ export class Contours {
     const lines = await api("GET", siteApi("contours"));
     this.#stale = false;
     this.#map.getSource("contours").setData(lines);
-    this.#note = lines.interval_m ? `Ground contours every ${lines.interval_m} m.` : "No contours until there are heights.";
+    this.#note = lines.interval_m ? `Ground contours every ${lines.interval_m} m.` : "No contours yet.";
     showNote("contours", this.#visible && this.#note);
   }
 }
