@@ -51,8 +51,7 @@ class Line:
         """The places at some distances from the start."""
         starts_m = np.concatenate([[0], np.cumsum(self.legs_m[:-1])])
         leg = np.searchsorted(starts_m, along_m, side="right") - 1
-        lon, lat, _ = WGS84.fwd(*self.corners[leg].T, self.azimuths_deg[leg], along_m - starts_m[leg])
-        return np.column_stack([lon, lat])
+        return _reached(self.corners[leg], self.azimuths_deg[leg], along_m - starts_m[leg])
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Outline:
             raise OverflightError("An area needs three corners.")
         rim = Line.through(np.vstack([corners, corners[0]]))
         polygon = shapely.Polygon(flattened(rim.corners, corners[0]))
-        if shapely.make_valid(polygon).area < _LEAST_AREA_M2:
+        if polygon.convex_hull.area < _LEAST_AREA_M2:
             raise OverflightError("The corners are in a line. Spread them out.")
         if not polygon.is_valid:
             raise OverflightError("The outline crosses itself. Drag a corner, or undo.")
@@ -82,5 +81,8 @@ class Outline:
     def places(self, xy: Array) -> Array:
         """The reverse of flattening."""
         origin = np.broadcast_to(self.rim.corners[0], xy.shape)
-        lon, lat, _ = WGS84.fwd(*origin.T, np.degrees(np.arctan2(*xy.T)), np.hypot(*xy.T))
-        return np.column_stack([lon, lat])
+        return _reached(origin, np.degrees(np.arctan2(*xy.T)), np.hypot(*xy.T))
+
+
+def _reached(starts: Array, azimuths_deg: Array, metres: Array) -> Array:
+    return np.column_stack(WGS84.fwd(starts[:, 0], starts[:, 1], azimuths_deg, metres)[:2])

@@ -104,6 +104,7 @@ def test_any_scribble_is_measured_or_refused(xy):
     [
         ([(9, 47), (9.001, 47.001), (9.001, 47), (9, 47.001)], "crosses itself"),
         ([(9, 47), (9, 47.001), (9, 47.002)], "in a line"),
+        (np.random.default_rng(0).uniform(9, 9.01, (200, 2)), "crosses itself"),
         ([(9, 47)] * 3, "in a line"),
         ([(9, 47), (9, 47.001)], "three corners"),
         ([(0, 0), (180, 0), (90, 60)], "within 200 km"),
@@ -177,5 +178,6 @@ def test_geojson_is_cut_at_180_degrees_and_runs_anticlockwise():
     parts = shape(geometry_of("area", corners)).geoms
     assert sorted(part.area for part in parts) == pytest.approx([0.1, 0.2])
     assert all(part.exterior.is_ccw for part in parts)
+    assert shape(geometry_of("area", [(0, 89), (120, 89), (-120, 89)])).area == pytest.approx(360)
     assert shape(geometry_of("line", corners)).length == pytest.approx(2.3)
     assert shape(geometry_of("area", [(0, 0), (0, 1), (1, 1)])).exterior.is_ccw

@@ -35,6 +35,8 @@ def test_a_viewer_measures_by_touch_and_by_keyboard(browser, mapped):
     assert page.locator("#place-grid").text_content()[:10] == page.locator(".read-out strong").text_content()[:10]
     expect(page.locator("#place-mark")).to_have_count(0)
     press(page, "Close")
+    press(page, "Grid")
+    expect(page.locator(".grid-labels span:visible")).to_have_count(0)
 
     press(page, "Area")
     for corner in [(-50, -40), (50, -40), (-50, 40), (50, 40)]:

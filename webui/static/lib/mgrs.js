@@ -19,7 +19,8 @@ function utmZone(number, band) {
   if (ODD_ZONES[name] === null) return [];
   const [west, east] = ODD_ZONES[name] ?? [6 * number - 186, 6 * number - 180];
   const south = 8 * band - 80, north = BANDS[band] === "X" ? 84 : south + 8;
-  const square = (column, row) => LETTERS[(number - 1) % 3 * 8 + column - 1] + LETTERS[(row + (number % 2 ? 0 : 5)) % 20];
+  const firstColumn = (number - 1) % 3 * 8, firstRow = number % 2 ? 0 : 5;
+  const square = (column, row) => LETTERS[firstColumn + column - 1] + LETTERS[(firstRow + row) % 20];
   return { name, west, south, east, north, square, ...utm(number, south < 0) };
 }
 
@@ -38,8 +39,8 @@ export const ZONES = [
 ];
 
 export function zoneAt(lat, lon) {
-  const x = wrapped(lon);
-  return ZONES.find(({ west, south, east, north }) => x >= west && x < east && lat >= south && (lat < north || north === 90));
+  const x = wrapped(lon), y = Math.min(lat, 89); // The pole itself is in a zone too.
+  return ZONES.find(({ west, south, east, north }) => x >= west && x < east && y >= south && y < north);
 }
 
 // The leading digits of a place in its square. A reference names the square that a place is in, so it never rounds up.

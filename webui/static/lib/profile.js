@@ -45,7 +45,10 @@ function draw(svg, series) {
     return svg.replaceChildren(shape("text", { x: "50%", y: "50%", "text-anchor": "middle" }, "No heights are known"));
   }
   const [lowest, highest] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
-  svg.setAttribute("aria-label", `Heights from ${lowest.toFixed(0)} to ${highest.toFixed(0)} m, over ${lengthM.toFixed(0)} m`);
+  svg.setAttribute(
+    "aria-label",
+    `Heights from ${lowest.toFixed(0)} to ${highest.toFixed(0)} m, over ${lengthM.toFixed(0)} m`,
+  );
 
   const { width, height } = svg.getBoundingClientRect();
   const left = MARGIN.left, right = width - MARGIN.right, top = MARGIN.top, bottom = height - MARGIN.bottom;
@@ -64,10 +67,12 @@ function draw(svg, series) {
     const anchor = x(along) > width - 24 ? "end" : "middle";
     return shape("text", { x: x(along), y: height - 5, "text-anchor": anchor }, `${number(along / unitM)} ${unit}`);
   });
-  const curves = series.flatMap(({ points, kind }) => unbroken(points).flatMap((run) => {
-    const d = `M${run.map(([along, metres]) => `${x(along)},${y(metres)}`).join("L")}h0`;
-    const earth = kind === "ground" ? [shape("path", { class: "earth", d: `${d}V${bottom}H${x(run[0][0])}Z` })] : [];
-    return [...earth, shape("path", { class: kind, d })];
-  }));
+  const curves = series.flatMap(({ points, kind }) =>
+    unbroken(points).flatMap((run) => {
+      const d = `M${run.map(([along, metres]) => `${x(along)},${y(metres)}`).join("L")}h0`;
+      const earth = kind === "ground" ? [shape("path", { class: "earth", d: `${d}V${bottom}H${x(run[0][0])}Z` })] : [];
+      return [...earth, shape("path", { class: kind, d })];
+    })
+  );
   svg.replaceChildren(...levels, ...distances, ...curves);
 }

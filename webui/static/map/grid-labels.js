@@ -18,15 +18,17 @@ export class GridLabels {
     map.getCanvas().after(this.#pane);
   }
 
-  show({ lines, names }) {
-    const { clientWidth: width, clientHeight: height } = this.#map.getContainer();
+  show({ lines, names }, [width, height]) {
     const project = this.#projector(height), placed = [];
     const place = (label, [x, y]) => {
-      const clear = (other) => Math.abs(other.y - y) > HEIGHT_PX + GAP_PX ||
+      const clear = (other) =>
+        Math.abs(other.y - y) > HEIGHT_PX + GAP_PX ||
         Math.abs(other.x - x) > (widthOf(other.label) + widthOf(label)) / 2 + GAP_PX;
       if (placed.every(clear)) placed.push({ label, x, y });
     };
-    const frame = (label) => [widthOf(label) / 2 + 2, HEIGHT_PX / 2 + 2, width - widthOf(label) / 2 - 2, height - FOOT_PX];
+    const frame = (
+      label,
+    ) => [widthOf(label) / 2 + 2, HEIGHT_PX / 2 + 2, width - widthOf(label) / 2 - 2, height - FOOT_PX];
     for (const { points, label } of lines.filter((line) => line.label).sort((a, b) => a.rank - b.rank)) {
       const at = exit(points.map(project).filter(Boolean), frame(label));
       if (at) place(label, at);

@@ -53,12 +53,19 @@ export function gridWithin(box, spacing) {
     const turned = ([lon, lat]) => [lon + turn, lat];
     for (const zone of ZONES) {
       const part = [
-        Math.max(zone.west, box[0] - turn), Math.max(zone.south, box[1]),
-        Math.min(zone.east, box[2] - turn), Math.min(zone.north, box[3]),
+        Math.max(zone.west, box[0] - turn),
+        Math.max(zone.south, box[1]),
+        Math.min(zone.east, box[2] - turn),
+        Math.min(zone.north, box[3]),
       ];
       if (part[0] >= part[2] || part[1] >= part[3]) continue;
       const found = spacing === "zones" ? zoneName(zone) : squares(zone, part, spacing);
-      lines.push(...[...borders(zone, part, spacing), ...found.lines].map((line) => ({ ...line, points: line.points.map(turned) })));
+      lines.push(
+        ...[...borders(zone, part, spacing), ...found.lines].map((line) => ({
+          ...line,
+          points: line.points.map(turned),
+        })),
+      );
       names.push(...found.names.map((name) => ({ ...name, place: turned(name.place) })));
     }
   }
@@ -67,7 +74,11 @@ export function gridWithin(box, spacing) {
 
 function graticule([west, south, east, north]) {
   const label = (angle, sides) => `${Math.abs(angle)}°${angle % 180 ? ` ${sides[Number(angle < 0)]}` : ""}`;
-  const line = (from, to, angle, sides) => ({ points: along(from, to), rank: angle ? 2 : 1, label: label(angle, sides) });
+  const line = (from, to, angle, sides) => ({
+    points: along(from, to),
+    rank: angle ? 2 : 1,
+    label: label(angle, sides),
+  });
   return [
     ...multiples(GRATICULE_DEG, west, east).map((lon) => line([lon, south], [lon, north], wrapped(lon), "EW")),
     ...multiples(GRATICULE_DEG, south, north).map((lat) => line([west, lat], [east, lat], lat, "NS")),
@@ -91,13 +102,15 @@ function squares(zone, part, spacing) {
   const rim = [south, north].flatMap((lat) => along([west, lat], [east, lat])).map((place) => zone.forward(...place));
   const [least, most] = [Math.min, Math.max].map((pick) => [0, 1].map((axis) => pick(...rim.map((xy) => xy[axis]))));
   const power = Math.floor(Math.log10(spacing)), digits = Math.max(2, 5 - power);
-  const lines = [0, 1].flatMap((axis) => multiples(spacing, least[axis], most[axis]).flatMap((metres) => {
-    const ends = [least.map((value) => value - spacing), most.map((value) => value + spacing)];
-    for (const end of ends) end[axis] = metres;
-    const rank = metres % Math.min(10 ** (power + 1), SQUARE_M) || spacing === SQUARE_M ? 2 : 1;
-    const label = spacing < SQUARE_M ? `${digitsOf(metres, digits)} ${"EN"[axis]}` : undefined;
-    return clip(along(...ends).map((xy) => zone.inverse(...xy)), part).map((points) => ({ points, rank, label }));
-  }));
+  const lines = [0, 1].flatMap((axis) =>
+    multiples(spacing, least[axis], most[axis]).flatMap((metres) => {
+      const ends = [least.map((value) => value - spacing), most.map((value) => value + spacing)];
+      for (const end of ends) end[axis] = metres;
+      const rank = metres % Math.min(10 ** (power + 1), SQUARE_M) || spacing === SQUARE_M ? 2 : 1;
+      const label = spacing < SQUARE_M ? `${digitsOf(metres, digits)} ${"EN"[axis]}` : undefined;
+      return clip(along(...ends).map((xy) => zone.inverse(...xy)), part).map((points) => ({ points, rank, label }));
+    })
+  );
   return { lines, names: spacing >= NAMED_FROM_M ? squareNames(zone, least, most) : [] };
 }
 
@@ -105,11 +118,13 @@ function squares(zone, part, spacing) {
 function squareNames(zone, least, most) {
   const [eastings, northings] = [0, 1].map((axis) => multiples(SQUARE_M, least[axis] - SQUARE_M + 1, most[axis]));
   const shares = [0.1, 0.3, 0.5, 0.7, 0.9].map((share) => share * SQUARE_M);
-  return eastings.flatMap((east) => northings.flatMap((north) => {
-    const places = shares.flatMap((x) => shares.map((y) => zone.inverse(east + x, north + y)))
-      .filter((place) => inside(place, [zone.west, zone.south, zone.east, zone.north]));
-    if (places.length < 2 * shares.length) return [];
-    const place = [0, 1].map((axis) => places.reduce((sum, each) => sum + each[axis], 0) / places.length);
-    return { place, label: `${zone.name} ${zone.square(east / SQUARE_M, north / SQUARE_M)}` };
-  }));
+  return eastings.flatMap((east) =>
+    northings.flatMap((north) => {
+      const places = shares.flatMap((x) => shares.map((y) => zone.inverse(east + x, north + y)))
+        .filter((place) => inside(place, [zone.west, zone.south, zone.east, zone.north]));
+      if (places.length < 2 * shares.length) return [];
+      const place = [0, 1].map((axis) => places.reduce((sum, each) => sum + each[axis], 0) / places.length);
+      return { place, label: `${zone.name} ${zone.square(east / SQUARE_M, north / SQUARE_M)}` };
+    })
+  );
 }

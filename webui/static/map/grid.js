@@ -25,7 +25,10 @@ function showCoasts(map) {
   map.addSource("land", { type: "geojson", data: "/static/vendor/natural-earth/land.json", maxzoom: 4 });
   const opacity = ["interpolate", ["linear"], ["zoom"], COASTS_UNTIL_ZOOM - 2, 1, COASTS_UNTIL_ZOOM, 0];
   const paint = { "fill-color": "#35444f", "fill-opacity": opacity };
-  map.addLayer({ id: "land", type: "fill", source: "land", maxzoom: COASTS_UNTIL_ZOOM, paint }, map.getLayersOrder()[1]);
+  map.addLayer(
+    { id: "land", type: "fill", source: "land", maxzoom: COASTS_UNTIL_ZOOM, paint },
+    map.getLayersOrder()[1],
+  );
 }
 
 // Lines are worked out for a square well beyond the screen, whichever way it is turned, and again only when the
@@ -33,6 +36,7 @@ function showCoasts(map) {
 class Grid {
   #map;
   #labels;
+  #size;
   #on = true;
   #drawn = null;
   #content = NOTHING;
@@ -43,9 +47,14 @@ class Grid {
     map.addSource("grid", { type: "geojson", data: collection([]), maxzoom: 22 });
     const add = (id, paint) => map.addLayer({ id, type: "line", source: "grid", paint }, "top-of-grid");
     add("grid-shadow", { "line-color": COLOURS.ink, "line-width": byRank(4, 3, 2.5), "line-opacity": 0.22 });
-    add("grid", { "line-color": COLOURS.white, "line-width": byRank(2, 1.25, 1), "line-opacity": byRank(0.7, 0.5, 0.3) });
-    for (const change of ["move", "terrain"]) map.on(change, () => this.#update());
-    this.#update();
+    add("grid", {
+      "line-color": COLOURS.white,
+      "line-width": byRank(2, 1.25, 1),
+      "line-opacity": byRank(0.75, 0.55, 0.36),
+    });
+    for (const change of ["move", "idle"]) map.on(change, () => this.#update()); // Terrain that loads moves labels.
+    map.on("resize", () => this.#resize());
+    this.#resize();
   }
 
   switch(on) {
@@ -55,21 +64,28 @@ class Grid {
     this.#update();
   }
 
+  // Asking for the size in every frame would make the browser lay the page out twice.
+  #resize() {
+    const { clientWidth, clientHeight } = this.#map.getContainer();
+    this.#size = [clientWidth, clientHeight];
+    this.#update();
+  }
+
   #update() {
     if (this.#on) this.#cover();
-    this.#labels.show(this.#content);
+    this.#labels.show(this.#content, this.#size);
   }
 
   #cover() {
     const map = this.#map, worldPx = WORLD_PX * 2 ** map.getZoom();
-    const { clientWidth, clientHeight } = map.getContainer();
     const { x, y } = MercatorCoordinate.fromLngLat(map.getCenter());
-    const needed = (0.5 + map.getPitch() / 90) * Math.hypot(clientWidth, clientHeight) / worldPx;
+    const needed = (0.5 + map.getPitch() / 90) * Math.hypot(...this.#size, 1) / worldPx;
     const spacing = spacingFor(360 / worldPx, map.getCenter().lat), last = this.#drawn;
     const covered = last && Math.max(Math.abs(x - last.x), Math.abs(y - last.y)) + needed <= last.reach;
     if (covered && spacing === last.spacing && last.reach < 3 * needed) return;
     const reach = 1.5 * needed, across = Math.min(reach, 0.5);
-    const corner = (east, south) => new MercatorCoordinate(x + east, Math.min(Math.max(y + south, 0), 1)).toLngLat().toArray();
+    const corner = (east, south) =>
+      new MercatorCoordinate(x + east, Math.min(Math.max(y + south, 0), 1)).toLngLat().toArray();
     this.#drawn = { x, y, reach, spacing };
     this.#draw(gridWithin([...corner(-across, reach), ...corner(across, -reach)], spacing));
   }

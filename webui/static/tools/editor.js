@@ -15,7 +15,8 @@ const THEIRS = {
   points: () => "moved it",
 };
 
-const newId = () => [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+const newId = () =>
+  [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export class Editor {
   #panels;
@@ -31,15 +32,19 @@ export class Editor {
   constructor(panels, sketch) {
     this.#panels = panels;
     this.#sketch = sketch;
-    byId("editor-colours").append(...Object.keys(SYMBOLS).map((value) => {
-      return element("button", { type: "button", value, onclick: () => this.#choose(value) }, symbolElement(value));
-    }));
+    byId("editor-colours").append(
+      ...Object.keys(SYMBOLS).map((value) => {
+        return element("button", { type: "button", value, onclick: () => this.#choose(value) }, symbolElement(value));
+      }),
+    );
     this.#form.addEventListener("input", () => this.#remember());
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       acting(this.#save, () => this.#submit());
     });
-    this.#name.addEventListener("focus", () => this.#base.version || this.#name.value !== this.#base.name || this.#name.select());
+    this.#name.addEventListener("focus", () => {
+      if (!this.#base.version && this.#name.value === this.#base.name) this.#name.select(); // To be typed over.
+    });
     byId("editor-undo").addEventListener("click", () => sketch.undo());
     byId("editor-cancel").addEventListener("click", () => this.#cancel());
   }
@@ -52,7 +57,11 @@ export class Editor {
   }
 
   change(base, mine = base, sent = []) {
-    this.#panels.open("editor", { tap: (event) => this.#sketch.insert(event), back: () => this.#cancel(), leave: () => this.#leave() });
+    this.#panels.open("editor", {
+      tap: (event) => this.#sketch.insert(event),
+      back: () => this.#cancel(),
+      leave: () => this.#leave(),
+    });
     [this.#base, this.#sent] = [base, sent];
     say(this.#save, null);
     this.#sketch.start(mine, () => this.#remember(), { movable: true });

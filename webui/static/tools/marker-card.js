@@ -13,7 +13,10 @@ export class MarkerCard {
   #panels;
   #marker = null;
   #back;
-  #ring = new Marker({ element: element("div", { className: "marker-ring", "aria-hidden": "true" }), opacityWhenCovered: 1 });
+  #ring = new Marker({
+    element: element("div", { className: "marker-ring", "aria-hidden": "true" }),
+    opacityWhenCovered: 1,
+  });
 
   constructor(map, panels, measure, editor) {
     this.#map = map;
@@ -27,7 +30,9 @@ export class MarkerCard {
     byId("marker-edit").addEventListener("click", () => editor.change(this.#marker));
     onPress(byId("marker-delete"), async () => {
       const marker = this.#marker;
-      if (await confirmed(`Delete ${marker.name}?`, "It goes from everyone's map.", "Delete")) await deleteMarker(marker);
+      if (await confirmed(`Delete ${marker.name}?`, "It goes from everyone's map.", "Delete")) {
+        await deleteMarker(marker);
+      }
     });
   }
 

@@ -6,14 +6,19 @@ import { LETTERING, only, symbolImage, SYMBOLS } from "./symbols.js";
 
 const FINGER_PX = 12;
 const PIXEL_RATIO = 3;
+const LONGEST_LABEL = 24;
 
 export function showMarkers(map) {
   map.addSource("markers", { type: "geojson", data: collection([]), maxzoom: 22 });
-  const add = (id, type, more) => map.addLayer({ id: `markers-${id}`, type, source: "markers", ...more }, "top-of-markers");
+  const add = (id, type, more) =>
+    map.addLayer({ id: `markers-${id}`, type, source: "markers", ...more }, "top-of-markers");
   const line = { filter: only("LineString"), layout: { "line-join": "round" } };
   add("fill", "fill", { filter: only("Polygon"), paint: { "fill-opacity": 0.18 } });
   add("casing", "line", { ...line, paint: { "line-color": COLOURS.ink, "line-width": 6, "line-opacity": 0.8 } });
-  add("lines", "line", { ...line, paint: { "line-width": 3, "line-dasharray": bySymbol(({ dash }) => ["literal", dash]) } });
+  add("lines", "line", {
+    ...line,
+    paint: { "line-width": 3, "line-dasharray": bySymbol(({ dash }) => ["literal", dash]) },
+  });
   add("symbols", "symbol", {
     filter: only("Point"),
     layout: {
@@ -51,7 +56,9 @@ function colourIn(map) {
 }
 
 function featuresOf(marker) {
-  const { id, kind, name, colour } = marker, properties = { id, kind, name, colour };
+  const { id, kind, colour } = marker, letters = [...marker.name];
+  const name = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : marker.name;
+  const properties = { id, kind, name, colour };
   return [...strokesOf(marker, properties), feature("Point", anchorOf(marker), properties)];
 }
 

@@ -12,7 +12,9 @@ export class Panels {
   // `identify` takes the taps that no tool wants.
   constructor(map, identify) {
     this.#map = map;
-    const tap = (event) => this.#root.offsetParent && (this.#tool.tap ?? identify)(event); // Not while the sheet is hidden.
+    const tap = (event) => {
+      if (this.#root.offsetParent) (this.#tool.tap ?? identify)(event); // Not while the tools are hidden.
+    };
     map.on("click", (event) => event.originalEvent.target === map.getCanvas() && tap(event));
     map.getCanvas().addEventListener("keydown", (event) => {
       if (!["Enter", " "].includes(event.key) || event.repeat) return;
@@ -23,7 +25,9 @@ export class Panels {
     for (const area of [this.#root, map.getContainer()]) {
       area.addEventListener("keydown", ({ key }) => key === "Escape" && this.#back());
     }
-    for (const button of this.#root.querySelectorAll("[data-close]")) button.addEventListener("click", () => this.#back());
+    for (const button of this.#root.querySelectorAll("[data-close]")) {
+      button.addEventListener("click", () => this.#back());
+    }
   }
 
   // A tool may have `tap(event)`, `leave()`, which tidies up, and `back()`, in place of going home.

@@ -9,13 +9,19 @@ export class Place {
   #map;
   #panels;
   #shape = null;
-  #ring = new Marker({ element: element("div", { className: "place-ring", "aria-hidden": "true" }), opacityWhenCovered: 1 });
+  #ring = new Marker({
+    element: element("div", { className: "place-ring", "aria-hidden": "true" }),
+    opacityWhenCovered: 1,
+  });
   #gauge = new Gauge((result, shape) => shape === this.#shape && this.#showHeight(result));
 
   constructor(map, panels, editor) {
     this.#map = map;
     this.#panels = panels;
-    byId("place-photos").addEventListener("click", () => map.fire("tools:place", { lngLat: this.#ring.getLngLat().wrap() }));
+    byId("place-photos").addEventListener(
+      "click",
+      () => map.fire("tools:place", { lngLat: this.#ring.getLngLat().wrap() }),
+    );
     byId("place-mark")?.addEventListener("click", () => editor.create(this.#shape));
   }
 

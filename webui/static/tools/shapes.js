@@ -8,7 +8,8 @@ export const MOST_POINTS = 200;
 export const pointOf = ({ lng, lat }) => [wrapped(lng), lat];
 
 // With longitudes that run on past 180 degrees, so that a map draws it whole.
-export const unwrapped = (points, nearLon = points[0]?.[0]) => points.map(([lon, lat]) => [nearLon + wrapped(lon - nearLon), lat]);
+export const unwrapped = (points, nearLon = points[0]?.[0]) =>
+  points.map(([lon, lat]) => [nearLon + wrapped(lon - nearLon), lat]);
 
 export function boundsOf(points) {
   const whole = unwrapped(points);

@@ -23,7 +23,8 @@ export class Sketch {
   constructor(map) {
     this.#map = map;
     map.addSource("sketch", { type: "geojson", data: collection([]), maxzoom: 22 });
-    const add = (id, type, more) => map.addLayer({ id: `sketch-${id}`, type, source: "sketch", ...more }, "top-of-tools");
+    const add = (id, type, more) =>
+      map.addLayer({ id: `sketch-${id}`, type, source: "sketch", ...more }, "top-of-tools");
     const filter = only("LineString");
     const layout = { "line-join": "round" };
     add("fill", "fill", { filter: only("Polygon"), paint: { "fill-color": COLOURS.white, "fill-opacity": 0.2 } });
@@ -31,7 +32,12 @@ export class Sketch {
     add("line", "line", { filter, layout, paint: { "line-color": COLOURS.white, "line-width": 3 } });
     add("labels", "symbol", {
       filter: only("Point"),
-      layout: { ...LETTERING.layout, "text-field": ["get", "label"], "text-anchor": ["get", "anchor"], "text-radial-offset": 0.5 },
+      layout: {
+        ...LETTERING.layout,
+        "text-field": ["get", "label"],
+        "text-anchor": ["get", "anchor"],
+        "text-radial-offset": 0.5,
+      },
       paint: LETTERING.paint,
     });
     map.getContainer().addEventListener("keydown", (event) => {
@@ -49,7 +55,9 @@ export class Sketch {
     this.#changed = changed;
     this.#map.doubleClickZoom.disable(); // Two quick taps are two points.
     this.#map.getCanvas().style.cursor = "crosshair";
-    if (movable && kind !== "point") this.#grip = this.#handle("Move the whole shape", (to) => this.#shift(to), icon("move"));
+    if (movable && kind !== "point") {
+      this.#grip = this.#handle("Move the whole shape", (to) => this.#shift(to), icon("move"));
+    }
     this.#map.fire("hold");
     this.#set(points);
     this.reveal();
@@ -61,7 +69,12 @@ export class Sketch {
     const seen = ({ x, y }) => x > 0 && x < clientWidth && y > 0 && y < clientHeight;
     if (unwrapped(this.points, map.getCenter().lng).every((point) => seen(map.project(point)))) return;
     const padding = Math.min(MARGIN_PX, clientHeight / 5);
-    map.fitBounds(boundsOf(this.points), { padding, maxZoom: map.getZoom(), bearing: map.getBearing(), animate: false });
+    map.fitBounds(boundsOf(this.points), {
+      padding,
+      maxZoom: map.getZoom(),
+      bearing: map.getBearing(),
+      animate: false,
+    });
   }
 
   stop() {
@@ -132,7 +145,8 @@ export class Sketch {
   #corner(index) {
     const handle = this.#handle(`Point ${index + 1}`, (to) => this.points.with(index, to));
     const spare = () => this.points.length > FEWEST_POINTS[this.kind];
-    const near = (other) => other && this.#map.project(other.getLngLat()).dist(this.#map.project(handle.getLngLat())) < MERGE_PX;
+    const near = (other) =>
+      other && this.#map.project(other.getLngLat()).dist(this.#map.project(handle.getLngLat())) < MERGE_PX;
     handle.on("dragend", () => {
       const merged = [index - 1, index + 1].some((other) => near(this.#handles[other]));
       if (merged && spare()) this.#set(this.points.toSpliced(index, 1));
@@ -146,7 +160,9 @@ export class Sketch {
   // `moved` gives the points when the handle is at a place.
   #handle(name, moved, ...children) {
     const node = element("div", { className: "handle", role: "button", tabIndex: 0, "aria-label": name }, ...children);
-    const handle = new Marker({ element: node, draggable: true, opacityWhenCovered: 1 }).setLngLat([0, 0]).addTo(this.#map);
+    const handle = new Marker({ element: node, draggable: true, opacityWhenCovered: 1 }).setLngLat([0, 0]).addTo(
+      this.#map,
+    );
     handle.on("dragstart", () => this.#history.push(this.points));
     handle.on("drag", () => this.#set(moved(pointOf(handle.getLngLat())), handle));
     node.addEventListener("keydown", (event) => {

@@ -22,7 +22,13 @@ export const SYMBOLS = {
 export function symbolElement(name) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   const { colour, shape, path: d } = SYMBOLS[name];
-  const attributes = { class: "symbol", viewBox: `0 0 ${SIDE} ${SIDE}`, fill: colour, role: "img", "aria-label": `${name} ${shape}` };
+  const attributes = {
+    class: "symbol",
+    viewBox: `0 0 ${SIDE} ${SIDE}`,
+    fill: colour,
+    role: "img",
+    "aria-label": `${name} ${shape}`,
+  };
   for (const [key, value] of Object.entries(attributes)) svg.setAttribute(key, value);
   path.setAttribute("d", d);
   svg.append(path);

@@ -17,7 +17,8 @@ export function volume(m3) {
 }
 
 // A small gap is never called none, nor a large one all.
-const unmapped = (share) => share > 0 && `${Math.min(Math.max(Math.round(100 * share), 1), share < 1 ? 99 : 100)}% unmapped`;
+const unmapped = (share) =>
+  share > 0 && `${Math.min(Math.max(Math.round(100 * share), 1), share < 1 ? 99 : 100)}% unmapped`;
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
 export function aboutProfile(profile) {
