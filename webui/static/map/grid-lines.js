@@ -2,7 +2,7 @@
 import { digitsOf, SQUARE_M, wrapped, ZONES } from "../lib/mgrs.js";
 
 const SPACINGS_M = [1, 5, 10, 50, 100, 500, 1000, 5000, 10000, 50000, SQUARE_M];
-const CLOSEST_LINES_PX = 64, NARROWEST_ZONE_PX = 40;
+const CLOSEST_LINES_PX = 48, NARROWEST_ZONE_PX = 40;
 const NAMED_FROM_M = 10000;
 const METRES_A_DEGREE = 111320;
 const GRATICULE_DEG = 30;
