@@ -63,7 +63,9 @@ def _bounds(db: sqlite3.Connection, zoom: int) -> Bounds:
     query = "SELECT MIN(tile_column), MIN(tile_row), MAX(tile_column), MAX(tile_row) FROM tiles WHERE zoom_level = ?"
     left, bottom, right, top = db.execute(query, [zoom]).fetchone()
     _require_on_grid(zoom, left, bottom, right, top)
-    first, last = (_GRID.bounds(x, 2**zoom - 1 - row, zoom) for x, row in ((left, bottom), (right, top)))
+    first, last = (
+        _GRID.bounds(morecantile.Tile(x, 2**zoom - 1 - row, zoom)) for x, row in ((left, bottom), (right, top))
+    )
     return first.left, first.bottom, last.right, last.top
 
 

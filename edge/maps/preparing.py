@@ -9,12 +9,14 @@ from pyproj.exceptions import ProjError
 from rasterio._err import CPLE_BaseError
 from rasterio.errors import CRSError, RasterioError
 
+from edge.appliance.space import require_room
 from edge.maps import mbtiles, rasters
 from edge.maps.entry import Entry, MapFolder, Source
 from edge.maps.tiles import write_tiles
 from mission.formats.documents import Unreadable
 from processing.errors import OverflightError
 
+_BETWEEN_REPORTS_BYTES = 50_000_000
 _STARTS: dict[tuple[bytes, ...], Source] = {
     (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"): "GTiff",
     (b"UHL1", b"VOL1", b"HDR1"): "DTED",
@@ -46,6 +48,7 @@ def prepare(folder: MapFolder, entry: Entry) -> None:
 
     def report(share: float) -> None:
         folder.progress.write_text(f"{share:.2f}")
+        require_room(folder.root, _BETWEEN_REPORTS_BYTES)
 
     with _explained(entry.name):
         tiles = mbtiles.tiles(path, report) if entry.source == "MBTiles" else rasters.tiles(path, entry, report)

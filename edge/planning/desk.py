@@ -90,7 +90,7 @@ def _replan(appliance: Appliance, site: Site, draft: Draft) -> None:
 
 def _state(appliance: Appliance, site: Site) -> dict[str, Any]:
     version, saved, digest = plan_version(site), _read_saved(site), _digest(site.plan)
-    draft, shown, outdated = None, {}, False
+    draft, shown, outdated = None, dict[str, Any](), False
     if digest:
         if site not in _shown or _shown[site][0] != digest:
             _shown[site] = digest, *planner.call(LIMIT_S, work.show_file, site.plan)

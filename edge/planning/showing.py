@@ -18,7 +18,7 @@ from mission.planning.summary import summary
 from mission.planning.track import Track, trace
 from processing.arrays import Array
 
-_PROFILE_POINTS = 300
+_PROFILE_POINTS = 1000
 
 
 def shown(plan: Plan) -> dict[str, Any]:

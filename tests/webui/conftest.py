@@ -1,9 +1,13 @@
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from edge.appliance.folder import Appliance
+from edge.planning.desk import planner
+from edge.site.folder import Site
 from tests.webui.browsing import CHROMIUM, browsing, serving
+from tests.webui.revisit import revisit
 from webui.app import create_app
 
 
@@ -38,3 +42,23 @@ def browser(server):
         pytest.skip("Chromium is not installed")
     with browsing(server) as browser:
         yield browser
+
+
+@pytest.fixture
+def one_cutter(monkeypatch):
+    """Maps are cut by the planner's process, for starting one for each takes longer than the cutting."""
+    shared = SimpleNamespace(call=planner.call, close=lambda: None)
+    monkeypatch.setattr("edge.maps.library.Worker", lambda *_, **__: shared)
+
+
+@pytest.fixture(scope="session")
+def twice_mapped(clean_map, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("revisit")
+    revisit(shutil.copytree(clean_map.site, folder / "site"), folder / "photos")
+    return folder / "site"
+
+
+@pytest.fixture
+def revisited(appliance, twice_mapped):
+    """The site "farm" with two surveys."""
+    return Site(shutil.copytree(twice_mapped, appliance.sites / "farm"))

@@ -51,7 +51,7 @@ function newRow({ id, name, kind }) {
   row.querySelector("h2").textContent = name;
   button.setAttribute("aria-label", `Delete ${name}`);
   onPress(button, async () => {
-    const consequence = kind === "dem" ? "Plans will no longer follow its ground." : "It will no longer show under any site.";
+    const consequence = kind === "dem" ? "New plans will not follow its ground." : "It will go from under every site.";
     if (await confirmed(`Delete ${name}?`, consequence, "Delete")) await api("DELETE", `/api/maps/${id}`);
     refresh();
   });
@@ -60,10 +60,10 @@ function newRow({ id, name, kind }) {
 
 function showRow(row, map) {
   const [west, south, east, north] = map.bounds, pixelM = map.pixel_m;
-  const place = toMgrs((south + north) / 2, ((west + east) / 2 + 540) % 360 - 180);
+  const place = toMgrs((south + north) / 2, (west + east) / 2, 2);
   const facts = [KINDS[map.kind], `${pixelM < 1 ? `${(100 * pixelM).toFixed(0)} cm` : distance(pixelM)} pixels`];
-  const state = map.ready ? [size(map.bytes), place] : map.error ? [] : ["Preparing"];
-  setText(row.querySelector(".about p"), [...facts, ...state].filter(Boolean).join(" · "));
+  const state = map.ready ? `${place} · ${size(map.bytes)}` : map.error ? "" : "Preparing";
+  setText(row.querySelector(".about p"), `${facts.join(" · ")}\n${state}`);
   Object.assign(row.querySelector("progress"), { hidden: map.ready || Boolean(map.error), value: map.progress });
   Object.assign(row.querySelector(".note"), { hidden: !map.error, textContent: map.error });
   if (map.ready && !row.querySelector("img")) row.querySelector(".thumbnail").append(...thumbnail(map));

@@ -1,7 +1,7 @@
 // The basemaps that users have loaded, over the hillshade of their DEMs.
 import { watch } from "../lib/live.js";
 
-export const tileUrl = (id) => `${location.origin}/maps/${id}/tiles/{z}/{x}/{y}`;
+const tileUrl = (id) => `${location.origin}/maps/${id}/tiles/{z}/{x}/{y}`;
 
 export function showBasemaps(map) {
   let shown = [];

@@ -6,7 +6,7 @@ const LINES = {
   fence: { "line-color": COLOURS.fair, "line-width": 1, "line-opacity": 0.7, "line-dasharray": [6, 6] },
   transit: { "line-color": COLOURS.white, "line-width": 1.5, "line-opacity": 0.8, "line-dasharray": [1, 2] },
   high: { "line-color": COLOURS.blue, "line-width": 2, "line-dasharray": [4, 2] },
-  oblique: { "line-color": COLOURS.violet, "line-width": 1.25 },
+  oblique: { "line-color": COLOURS.violet, "line-width": 1.5 },
   nadir: { "line-color": COLOURS.good, "line-width": 2.5 },
   orbit: { "line-color": COLOURS.fair, "line-width": 2.5, "line-dasharray": [2, 1] },
   area: { "line-color": COLOURS.white, "line-width": 2 },
@@ -39,7 +39,8 @@ function addLayers(map) {
     map.addLayer({ id: `route-${id}`, type, source: "route", filter, paint }, "top-of-plan");
   add("hatching", "fill", of("zone"), { "fill-pattern": hatching(map), "fill-opacity": 0.6 });
   add("uncovered", "fill", of("uncovered"), { "fill-color": COLOURS.fair, "fill-opacity": 0.45 });
-  add("casing", "line", of("nadir", "high", "orbit"), { "line-color": COLOURS.ink, "line-width": 4.5, "line-opacity": 0.45 });
+  const casing = { "line-color": COLOURS.ink, "line-width": 4.5, "line-opacity": 0.5 };
+  add("casing", "line", of("high", "nadir", "oblique", "orbit"), casing);
   for (const [kind, paint] of Object.entries(LINES)) add(kind, "line", of(kind), paint);
   add("home", "circle", of("home"), {
     "circle-color": COLOURS.ink,

@@ -13,7 +13,7 @@ export function startChoices(session) {
     clearTimeout(typing);
     unread = null;
     if (!field) return;
-    const value = field.type !== "number" ? field.value : Number.isFinite(field.valueAsNumber) ? field.valueAsNumber : null;
+    const value = valueOf(field);
     if (value === session.draft[field.name]) return;
     const changes = { [field.name]: value };
     if (field.name in RIVALS) changes[RIVALS[field.name]] = null;
@@ -29,14 +29,14 @@ export function startChoices(session) {
     for (const field of fields) {
       const value = session.draft[field.name];
       if (field.options && !offers(field, value)) field.add(new Option(value));
-      const shown = field.options ? field.value : field.value === "" ? null : field.valueAsNumber;
-      if (field !== unread && shown !== value) field.value = value ?? "";
+      if (field !== unread && valueOf(field) !== value) field.value = value ?? "";
     }
     fields.target_height_m.closest("label").hidden = !session.draft.targets.length;
   }
 
   function showUsual() {
-    const passes = session.answer.figures?.passes ?? [], pass = passes.find(({ name }) => name === "nadir") ?? passes[0];
+    const passes = session.answer.figures?.passes ?? [];
+    const pass = passes.find(({ name }) => name === "nadir") ?? passes[0];
     fields.height_m.placeholder = pass?.height_m.toFixed(0) ?? "";
     fields.gsd_cm.placeholder = pass?.gsd_cm.toFixed(1) ?? "";
   }
@@ -50,13 +50,11 @@ export function startChoices(session) {
   for (const button of purposes) {
     button.addEventListener("click", () => session.change({ purpose: button.value, height_m: null, gsd_cm: null }));
   }
-  byId("more").addEventListener("click", () => {
-    byId("more").setAttribute("aria-expanded", document.querySelector("main").classList.toggle("more"));
-  });
   session.addEventListener("draft", showDraft);
   session.addEventListener("answer", showUsual);
   showDraft();
   showUsual();
 }
 
+const valueOf = (field) => field.options ? field.value : field.value === "" ? null : field.valueAsNumber;
 const offers = (select, value) => [...select.options].some((option) => option.value === value);

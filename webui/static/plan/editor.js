@@ -51,7 +51,7 @@ export class Editor {
   }
 
   undo() {
-    this.#chosen = null;
+    this.#chosen &&= { part: this.#chosen.part, index: this.#chosen.index };
     this.#session.undo();
   }
 
@@ -96,8 +96,8 @@ export class Editor {
   }
 
   #exists({ part, index, ring = 0, corner = 0 }) {
-    const found = part === "home" ? this.#session.draft.home : this.#session.draft[part][index];
-    return Boolean(found && (part === "home" || ringsOf(found)[ring]?.[corner]));
+    const shape = PARTS.includes(part) && this.#session.draft[part][index];
+    return Boolean(shape && ringsOf(shape)[ring]?.[corner]);
   }
 
   #shapes() {
@@ -105,7 +105,7 @@ export class Editor {
   }
 
   #show() {
-    const chosen = this.#enabled && this.#chosen && this.#exists(this.#chosen) ? this.#chosen : null;
+    const chosen = this.#enabled && this.#exists(this.#chosen ?? {}) ? this.#chosen : null;
     const outlines = this.#shapes().filter(({ shape }) => shape.outline.length > 2).map(({ part, index, shape }) => {
       const rings = ringsOf(shape).map((ring) => [...ring, ring[0]].map((point) => beside(point, shape.outline[0][0])));
       return feature("Polygon", rings, { part, index, chosen: sameShape(chosen, { part, index }) });
@@ -113,8 +113,8 @@ export class Editor {
     this.#map.getSource("drawn").setData(collection(outlines));
     byId("undo").hidden = !this.#session.canUndo;
     byId("delete-shape").hidden = !chosen;
-    const isCorner = chosen?.corner !== undefined;
-    byId("delete-corner").hidden = !isCorner || ringsOf(this.#session.draft[chosen.part][chosen.index])[chosen.ring].length < 4;
+    const ring = chosen?.ring !== undefined && ringsOf(this.#session.draft[chosen.part][chosen.index])[chosen.ring];
+    byId("delete-corner").hidden = !ring || (chosen.ring === 0 && ring.length <= 3);
     if (chosen) {
       byId("delete-shape").setAttribute("aria-label", `Delete ${TITLES[chosen.part].toLowerCase()}`);
       byId("delete-shape").lastChild.textContent = TITLES[chosen.part].replace("No-fly z", "Z");
@@ -124,7 +124,8 @@ export class Editor {
 
   #showHandles() {
     const { draft, answer } = this.#session;
-    const home = draft.home ?? answer.route?.features.find((each) => each.properties.kind === "home").geometry.coordinates;
+    const planned = answer.route?.features.find((each) => each.properties.kind === "home");
+    const home = draft.home ?? planned?.geometry.coordinates;
     const handles = this.#enabled ? this.#cornerHandles() : [];
     if (home) {
       const point = beside(home, this.#map.getCenter().lng);
@@ -135,6 +136,7 @@ export class Editor {
 
   #cornerHandles() {
     const lon = this.#map.getCenter().lng, view = this.#map.getBounds(), corners = [], middles = [];
+    const chosenKey = keyOf(this.#chosen ?? {});
     for (const { part, index, shape } of this.#shapes()) {
       const title = `${TITLES[part]} ${index + 1}`, isPoint = shape.outline.length === 1;
       for (const [ring, points] of ringsOf(shape).entries()) {
@@ -144,8 +146,8 @@ export class Editor {
           const look = isPoint
             ? { label: title, className: "point", icon: "orbit" }
             : { label: `${name}, corner ${corner + 1}`, className: part };
-          if (view.contains(point)) corners.push({ key, at, point, ...look, chosen: key === keyOf(this.#chosen ?? {}) });
-          if (sameShape(this.#chosen, at) && near.length <= MOST_HANDLES) middles.push(...this.#middle(at, name, point, next));
+          if (view.contains(point)) corners.push({ key, at, point, ...look, chosen: key === chosenKey });
+          if (sameShape(this.#chosen, at)) middles.push(...this.#middle(at, name, point, next, view));
         }
       }
     }
@@ -154,10 +156,9 @@ export class Editor {
     return own.length <= MOST_HANDLES ? [...own, ...middles] : own.filter(({ className }) => className === "point");
   }
 
-  #middle(at, name, from, to) {
+  #middle(at, name, from, to, view) {
     const point = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
-    if (this.#map.project(from).dist(this.#map.project(to)) < ROOM_FOR_MIDDLE_PX) return [];
-    if (!this.#map.getBounds().contains(point)) return [];
+    if (!view.contains(point) || this.#map.project(from).dist(this.#map.project(to)) < ROOM_FOR_MIDDLE_PX) return [];
     const label = `${name}, add a corner after ${at.corner + 1}`, look = { className: "middle", icon: "plus" };
     return [{ key: `${keyOf(at)}+`, at: { ...at, corner: at.corner + 1 }, isMiddle: true, point, label, ...look }];
   }
@@ -165,7 +166,8 @@ export class Editor {
 
 function addLayers(map) {
   const colour = ["match", ["get", "part"], "zones", COLOURS.poor, "targets", COLOURS.fair, COLOURS.white];
-  const add = (id, type, paint, more = {}) => map.addLayer({ id, type, source: "drawn", paint, ...more }, "top-of-markers");
+  const add = (id, type, paint, more) =>
+    map.addLayer({ id, type, source: "drawn", paint, ...more }, "top-of-markers");
   const widthPx = ["case", ["get", "chosen"], 3.5, 2];
   map.addSource("drawn", { type: "geojson", data: collection([]), maxzoom: 22 });
   add("drawn-fill", "fill", { "fill-color": colour, "fill-opacity": 0.08 });

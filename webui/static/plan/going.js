@@ -5,16 +5,20 @@ import { size } from "../lib/format.js";
 import { watch } from "../lib/live.js";
 import { upload } from "../lib/upload.js";
 import { notice } from "./notice.js";
+import { TIMEOUT_MS } from "./session.js";
 import { boundsOf, hasWork, pointsOf, stored } from "./shapes.js";
 
 const LARGEST_FILE = 20e6;
 const PLACE_ZOOM = 16, CLOSEST_ZOOM = 18.5;
+const SMALL_MAP_PX = 280;
 const PADDING = { top: 72, right: 84, bottom: 56, left: 36 }; // Clear of the buttons over the map.
 
 export function showBounds(map, [west, south, east, north]) {
   map.resize();
+  const { clientWidth, clientHeight } = map.getContainer();
+  const padding = Math.min(clientWidth, clientHeight) < SMALL_MAP_PX ? 20 : PADDING;
   if (west === east && south === north) map.jumpTo({ center: [west, south], zoom: PLACE_ZOOM });
-  else map.fitBounds([west, south, east, north], { padding: PADDING, maxZoom: CLOSEST_ZOOM, animate: false });
+  else map.fitBounds([west, south, east, north], { padding, maxZoom: CLOSEST_ZOOM, animate: false });
 }
 
 // An airfield's zone may be far larger than the flight, so zones count only when there is nothing else.
@@ -44,12 +48,13 @@ export function startGoing(map, session, steps) {
     if (file.size > LARGEST_FILE) {
       throw new Refusal(`${file.name} is over the limit of ${size(LARGEST_FILE)}. Save only what this flight needs.`);
     }
-    const { drawn, warnings } = await api("POST", "/api/outlines", { upload: await upload(file), part }, { timeoutMs: 90000 });
+    const asked = { upload: await upload(file), part };
+    const { drawn, warnings } = await api("POST", "/api/outlines", asked, { timeoutMs: TIMEOUT_MS });
     steps.ask(null);
     session.remember();
     // A plan's file brings a whole drawing. Any other adds to this one.
     session.change("home" in drawn ? drawn : { [part]: [...session.draft[part], ...drawn[part]] });
-    showPlan(map, { draft: session.draft, answer: {} });
+    showBounds(map, boundsOf(pointsOf(session.draft)));
     notice(warnings.join(" "), "fair");
   }
 
@@ -72,7 +77,8 @@ export function startGoing(map, session, steps) {
   });
 
   watch("maps", (maps) => {
-    const button = ({ name, bounds }) => element("button", { type: "button", onclick: () => go(bounds) }, `Go to ${name}`);
+    const button = ({ name, bounds }) =>
+      element("button", { type: "button", onclick: () => go(bounds) }, `Go to ${name}`);
     byId("loaded-maps").replaceChildren(...maps.filter(({ ready }) => ready).reverse().map(button));
   });
 }

@@ -26,4 +26,9 @@ if (session) {
   session.addEventListener("answer", () => showOutcome(map, session));
   session.addEventListener("undone", ({ detail }) => notice(detail));
   showOutcome(map, session);
+  byId("more").addEventListener("click", () => {
+    const heightPx = byId("map").clientHeight;
+    byId("more").setAttribute("aria-expanded", document.querySelector("main").classList.toggle("more"));
+    if (byId("map").clientHeight !== heightPx) showPlan(map, session);
+  });
 }

@@ -5,6 +5,7 @@ import { notice } from "./notice.js";
 
 export function startLeaving(session) {
   const downloads = [...byId("downloads").querySelectorAll("button")];
+  const buttons = [...["fly", "dry-run", "for-dji"].map(byId), ...downloads];
   const withPlan = (button, work) => onPress(button, () => session.requireFlyable().then(work));
   const download = (suffix) => element("a", { href: sitePage(`plan.${suffix}`), download: "" }).click();
 
@@ -29,7 +30,7 @@ export function startLeaving(session) {
   addEventListener("beforeunload", (event) => session.isSaved || event.preventDefault());
 
   function show() {
-    for (const button of [...["fly", "dry-run", "for-dji"].map(byId), ...downloads]) button.disabled = !session.isFlyable;
+    for (const button of buttons) button.disabled = !session.isFlyable;
     if (!session.isFlyable) return;
     byId("fly").hidden = session.answer.by_dji;
     byId("for-dji").hidden = !session.answer.by_dji;

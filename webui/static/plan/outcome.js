@@ -2,6 +2,7 @@
 import { byId, element, setText } from "../lib/dom.js";
 import { area, duration, plural } from "../lib/format.js";
 import { drawProfile } from "../lib/profile.js";
+import { collection } from "../map/base.js";
 import { showRoute } from "../map/route.js";
 
 const PASSES = { high: "Overview", nadir: "Map", oblique: "Walls", orbit: "Orbit" };
@@ -10,7 +11,7 @@ const EDITED = ["area", "zone", "home"]; // The editor draws these, without wait
 export function showOutcome(map, { answer, draft, trouble, isFlyable }) {
   const { route, figures, profile } = isFlyable ? answer : {}, warnings = isFlyable ? answer.warnings : [];
   const refusal = trouble ?? answer.refusal;
-  showRoute(map, route && { ...route, features: route.features.filter((each) => !EDITED.includes(each.properties.kind)) });
+  showRoute(map, route && collection(route.features.filter((each) => !EDITED.includes(each.properties.kind))));
   showRefusal(refusal);
   showWarnings(warnings);
   byId("outcome").hidden = !isFlyable;
@@ -23,7 +24,8 @@ export function showOutcome(map, { answer, draft, trouble, isFlyable }) {
   setText(byId("photos"), figures.photos.toLocaleString("en"));
   setText(byId("gsd"), figures.gsd_cm ? `${figures.gsd_cm.toFixed(1)} cm` : "–");
   const ground = answer.dem ? `Ground from ${answer.dem}` : "Level ground assumed";
-  setText(byId("ground"), [ground, figures.area_m2 && area(figures.area_m2), draft.camera].filter(Boolean).join(" · "));
+  const facts = [ground, figures.area_m2 && area(figures.area_m2), draft.camera];
+  setText(byId("ground"), facts.filter(Boolean).join(" · "));
   drawProfile(byId("profile"), [
     { points: profile.ground, kind: "ground" },
     { points: profile.ceiling, kind: "limit" },

@@ -2,10 +2,11 @@
 import { api, Refusal, siteApi } from "../lib/api.js";
 import { watch } from "../lib/live.js";
 
-const TIMEOUT_MS = 90000, RETRY_MS = 2000, MOST_UNDONE = 100;
+export const TIMEOUT_MS = 90000; // The planner may have to start, and to finish another's plan first.
+const RETRY_MS = 2000, MOST_UNDONE = 100;
 const drawn = ({ areas, zones, targets, home }) => ({ areas, zones, targets, home });
 
-// Fires "draft" when that changes, "answer" when the plan or `trouble` does, and "undone" with an edit that was refused.
+// Fires "draft" when that changes, "answer" when the plan or `trouble` does, and "undone" when an edit is refused.
 export class Session extends EventTarget {
   draft;
   answer;

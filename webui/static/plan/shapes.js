@@ -1,7 +1,7 @@
 // A draft's outlines: reading them, and changed copies of them. A shape is { outline, holes, name }, and its rings are
 // counted from its outline, which is ring 0.
 export const PARTS = ["areas", "zones", "targets"];
-export const TITLES = { areas: "Area", zones: "No-fly zone", targets: "Target", home: "Home" };
+export const TITLES = { areas: "Area", zones: "No-fly zone", targets: "Target" };
 
 export const ringsOf = (shape) => [shape.outline, ...shape.holes];
 export const shapeOf = (outline) => ({ outline, holes: [], name: "" });

@@ -29,7 +29,7 @@ export class Steps {
     this.#session = session;
     this.#editor = new Editor(map, session);
     this.#tracer = new Tracer(map, () => this.#preview(), () => this.#finish());
-    session.addEventListener("draft", () => this.#update());
+    for (const name of ["draft", "answer"]) session.addEventListener(name, () => this.#update());
     session.addEventListener("undone", () => this.#reset());
     map.on("moveend", () => this.#update());
     map.on("click", ({ lngLat }) => this.step === "place" && this.#place(lngLat));
@@ -62,8 +62,9 @@ export class Steps {
   }
 
   #update() {
-    const { draft } = this.#session, isNear = this.#map.getZoom() >= NEAR_ZOOM;
-    const natural = hasWork(draft) ? null : isNear ? "areas" : "where";
+    const { draft, answer } = this.#session, isNear = this.#map.getZoom() >= NEAR_ZOOM;
+    const isBareRoute = answer.route && !hasWork(answer.draft); // Another program's plan names no area.
+    const natural = hasWork(draft) || isBareRoute ? null : isNear ? "areas" : "where";
     const doing = this.#before ? this.part : this.#asked ?? natural;
     const step = { areas: "trace", zones: "trace", targets: "place", home: "place", where: "where" }[doing] ?? "edit";
     const part = doing in HINTS ? doing : null;
