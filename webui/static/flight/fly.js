@@ -5,6 +5,7 @@ import { onContact, refresh, watch } from "../lib/live.js";
 import { createMap, Follower } from "../map/base.js";
 import { showOrtho } from "../map/ortho.js";
 import { showRoute } from "../map/route.js";
+import { showMarkers } from "../tools/markers-layer.js";
 import { AircraftLayer } from "./aircraft-layer.js";
 import { onHold } from "./hold.js";
 import { isAloft, isSilent, order } from "./orders.js";
@@ -80,6 +81,7 @@ const map = await createMap();
 const follower = new Follower(map);
 aircraft = new AircraftLayer(map);
 showOrtho(map, { cameras: false });
+showMarkers(map);
 byId("fit").addEventListener("click", () => follower.resume());
 watch("track", ({ line, latest_photo: photo }) => {
   aircraft.showTrack(line);

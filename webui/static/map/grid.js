@@ -1,4 +1,4 @@
-// The MGRS grid, from the world's coasts down to one metre, with a read-out.
+// The MGRS grid, from the whole world down to one metre, with a read-out.
 import { MercatorCoordinate } from "../vendor/maplibre-gl/maplibre-gl.mjs";
 import { collection, COLOURS, feature } from "./base.js";
 import { GridLabels } from "./grid-labels.js";
@@ -6,30 +6,17 @@ import { gridWithin, spacingFor } from "./grid-lines.js";
 import { showReadOut } from "./read-out.js";
 
 const WORLD_PX = 512;
-const COASTS_UNTIL_ZOOM = 7;
 const NOTHING = { lines: [], names: [] };
 const grids = new WeakMap();
 
 const byRank = (...values) => ["match", ["get", "rank"], 0, values[0], 1, values[1], values[2]];
 
 export function showGrid(map) {
-  showCoasts(map);
   showReadOut(map);
   grids.set(map, new Grid(map));
 }
 
 export const switchGrid = (map, on) => grids.get(map).switch(on);
-
-// So that the bare world can be recognised. They are too coarse to show from near.
-function showCoasts(map) {
-  map.addSource("land", { type: "geojson", data: "/static/vendor/natural-earth/land.json", maxzoom: 4 });
-  const opacity = ["interpolate", ["linear"], ["zoom"], COASTS_UNTIL_ZOOM - 2, 1, COASTS_UNTIL_ZOOM, 0];
-  const paint = { "fill-color": "#35444f", "fill-opacity": opacity };
-  map.addLayer(
-    { id: "land", type: "fill", source: "land", maxzoom: COASTS_UNTIL_ZOOM, paint },
-    map.getLayersOrder()[1],
-  );
-}
 
 // Lines are worked out for a square well beyond the screen, whichever way it is turned, and again only when the
 // view nears that square's edge. Labels move with every frame.
