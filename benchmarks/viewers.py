@@ -38,7 +38,7 @@ _SQUAD = [
     (_PHONE, ["ortho", "slope"]),
     (_PHONE, ["elevation"]),
 ]
-_TOPICS = "map", "markers", "maps", "flight"
+_TOPICS = "map", "markers", "maps", "flight", "jobs"
 _POLL_S, _RENEW_S, _IMAGES_AT_ONCE = 0.4, 2.0, 4
 """As in lib/live.js, map/tiled.js and map/base.js."""
 _BETWEEN_MOVES_S = 1.0, 3.0

@@ -92,7 +92,8 @@ class Lookout:
             state = survey.get("id"), view.frame, survey.get("revision"), survey.get("finished"), stamps[-1]
             if state != self._state:
                 self._surface = self._read(view)
-                self.changed_s = time.monotonic() if time.monotonic() - self._looked_s < _WATCHED_S else None
+                watched = self._state and time.monotonic() - self._looked_s < _WATCHED_S
+                self.changed_s = time.monotonic() if watched else None
         self.settled = not self.site.is_being_mapped() or bool(survey.get("finished"))
         self._state, self._stamps, self._looked_s = state, stamps, time.monotonic()
 

@@ -1,6 +1,5 @@
 // The view screen.
 import { byId } from "../lib/dom.js";
-import { watch } from "../lib/live.js";
 import { createMap, Follower } from "../map/base.js";
 import { showOrtho } from "../map/ortho.js";
 import { startTools } from "../tools/index.js";
@@ -16,5 +15,4 @@ offerLayers(map, showOrtho(map, { cameras: false }), follower);
 offerCompass(map);
 offerSourcePhotos(map);
 startTools(map);
-watch("map", ({ bounds }) => bounds && follower.show(bounds));
 byId("fit").addEventListener("click", () => follower.resume());

@@ -21,7 +21,8 @@ export function offerLayers(map, photos, follower) {
   const chosen = { look: "ortho", contours: false, cameras: false, swipe: false, tilted: false, survey: null };
   const contours = new Contours(map), swipe = new Swipe(map);
   const looks = [...document.querySelectorAll("[data-look]")], switches = document.querySelectorAll("[data-switch]");
-  let state = null, lookUrl = null;
+  let state = null, lookUrl = null, widerBounds = null;
+  const follow = () => follower.show(widerBounds ?? state?.bounds);
 
   async function explain() {
     const { look, survey, swipe: swiping } = chosen, url = lookUrl;
@@ -32,8 +33,10 @@ export function offerLayers(map, photos, follower) {
     if (url !== lookUrl || survey !== chosen.survey || swiping !== chosen.swipe) return;
     showLegend(ofLook && (ofLook.legend ?? { keys: [], note: NOTHING[look] ?? NOTHING.other }));
     showNote("swipe", ofEarlier && look !== "change" && ofEarlier.legend?.note);
-    if (ofEarlier && !state.bounds) follower.show(ofEarlier.bounds);
-    else if (ofLook?.legend && look === "coverage") follower.show(ofLook.bounds);
+    // The planned area's holes, and an earlier survey, may lie where the newest map does not.
+    const wider = look === "coverage" && ofLook?.legend ? ofLook : !state?.bounds && ofEarlier;
+    widerBounds = wider && wider.bounds[0] > -180 ? wider.bounds : null;
+    follow();
   }
   const explainSoon = paced(explain, REST_MS);
 
@@ -80,6 +83,7 @@ export function offerLayers(map, photos, follower) {
     const same = surveys(now) === surveys(state);
     state = now;
     swipe.label(now);
+    follow();
     if (same) return showSurveys();
     const options = now.earlier.toReversed().map((each) => {
       const name = [`Survey ${each.survey}`, dayOf(each)].filter(Boolean).join(", ");

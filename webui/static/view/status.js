@@ -7,20 +7,31 @@ import { ageOf, takenAt } from "./age.js";
 
 const STAGES = { resuming: "Resuming", mapping: "Mapping", finishing: "Finishing", watching: "Waiting for photos" };
 const VERDICTS = { good: "Good", fair: "Fair", poor: "Poor: a picture only" };
+const DUE = ["waiting", "queued", "running"];
 const TICK_MS = 10000;
 
 export function showStatus() {
-  let state = null, listed = null;
+  let state = null, mapState = null, jobDue = false, listed = null;
   const list = () => {
     listed = state.written_s;
     return acting(byId("about-verdict"), () => showReport(state));
   };
-  watch("map", (now) => {
-    state = now;
+  const show = () => {
+    if (!mapState) return;
+    // Between an upload and its turn, no mapper runs and nothing is wrong.
+    state = { ...mapState, queued: jobDue && !mapState.running };
     showLines(state);
     showAbout(state);
     showEmpty(state);
     if (byId("about").open && listed !== state.written_s) list();
+  };
+  watch("map", (now) => {
+    mapState = now;
+    show();
+  });
+  watch("jobs", ({ jobs }) => {
+    jobDue = jobs.some((job) => DUE.includes(job.state));
+    show();
   });
   setInterval(() => state && showLines(state), TICK_MS);
   byId("status").addEventListener("click", () => {
@@ -43,7 +54,8 @@ function counts({ progress }) {
 function lines(state) {
   const { running, finished, progress, report } = state;
   if (finished && report) return [ageOf(state, clockS()), accuracy(report), report.verdict];
-  if (progress?.message) return ["No map", "Tap to see why", "poor"];
+  if (state.queued) return ["Waiting to map", `${counts(state)} · unchecked`, ""];
+  if (progress?.message) return ["Mapping failed", "Tap to see why", "poor"];
   if (running) return [STAGES[progress?.stage] ?? STAGES.mapping, `${counts(state)} · unchecked`, ""];
   return ["Mapping stopped early", `${counts(state)} · unchecked`, "fair"];
 }
@@ -59,7 +71,8 @@ function showLines(state) {
 }
 
 function showAbout(state) {
-  const { running, finished, progress } = state, report = finished ? state.report : null;
+  const { finished, progress } = state, running = state.running || state.queued;
+  const report = finished ? state.report : null;
   const unfinished = running
     ? "The map is still being made, and may yet move by metres. Its accuracy is checked when it is finished."
     : "Mapping stopped before the map was finished, so its accuracy is unchecked.";
@@ -94,11 +107,12 @@ function showList(id, title, texts) {
   byId(id).querySelector("ul").replaceChildren(...texts.map((text) => element("li", {}, text)));
 }
 
-function showEmpty({ running, planned, progress }) {
-  const failure = progress?.message;
-  setText(byId("empty-title"), failure ? "No map could be made" : running ? "Waiting for photos" : "No map yet");
+function showEmpty({ running, queued, planned, progress }) {
+  const failure = queued ? null : progress?.message;
+  const title = queued || (running && progress?.expected) ? "Starting the map" : running && "Waiting for photos";
+  setText(byId("empty-title"), failure ? "No map could be made" : title || "No map yet");
   setText(byId("empty-text"), failure ?? "It grows here as photos arrive.");
-  byId("empty-steps")?.toggleAttribute("hidden", running && !failure);
+  byId("empty-steps")?.toggleAttribute("hidden", (running || queued) && !failure);
   byId("empty-plan")?.toggleAttribute("hidden", planned);
   byId("empty-fly")?.toggleAttribute("hidden", !planned);
 }
