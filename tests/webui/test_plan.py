@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -122,6 +123,14 @@ def test_planning_that_overruns_leaves_no_plan_and_is_tried_again(client, farm, 
         hurried.setattr(desk, "LIMIT_S", 0)
         answer = put(client, areas=[box(-400, -400, 400, 400)])
     assert "was stopped" in answer["refusal"] and answer["outdated"] and not farm.plan.exists()
+
+
+def test_a_plan_is_not_changed_in_flight(client, farm, monkeypatch):
+    saved = put(client)
+    flying = SimpleNamespace(ask=lambda request: SimpleNamespace(status=SimpleNamespace(busy=True)), close=lambda: None)
+    monkeypatch.setattr(desk.Client, "of", lambda root: flying)
+    assert "being flown" in client.put(URL, json=FIELD | {"purpose": "3d"}).json["error"]
+    assert put(client) == saved
 
 
 def test_a_plan_from_a_command_is_shown_and_left_alone(client, farm):

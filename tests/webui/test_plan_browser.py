@@ -1,4 +1,6 @@
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
@@ -18,6 +20,12 @@ def farm(appliance):
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def another_operator(browser, method, draft=None):
+    with closing(HTTPConnection("127.0.0.1", browser.server.port)) as connection:
+        connection.request(method, "/api/sites/farm/plan", draft and json.dumps(draft), {"X-Overflight": "1"})
+        return json.load(connection.getresponse())
 
 
 def test_a_phone_draws_drags_and_goes_on_to_fly(browser, farm):
@@ -67,7 +75,7 @@ def test_a_phone_draws_drags_and_goes_on_to_fly(browser, farm):
     assert (len(plan.area[0].outline), len(plan.fence.keep_out)) == (5, 1)
 
 
-def test_a_laptop_loads_a_map_and_plans_by_keyboard_in_step_with_another_operator(browser, client, farm, tmp_path):
+def test_a_laptop_loads_a_map_and_plans_by_keyboard_in_step_with_another_operator(browser, farm, tmp_path):
     browser.expect_refusals(422)
     (wrong := tmp_path / "notes.tif").write_text("not a map")
     page = browser.open("/maps", LAPTOP)
@@ -115,7 +123,7 @@ def test_a_laptop_loads_a_map_and_plans_by_keyboard_in_step_with_another_operato
     expect(button(page, "No-fly zone 1, corner 3")).to_be_visible()
     with page.expect_download():
         button(page, "KML").click()
-    draft = client.get("/api/sites/farm/plan").json["draft"]
-    client.put("/api/sites/farm/plan", json=draft | {"purpose": "3d"})
+    draft = another_operator(browser, "GET")["draft"]
+    assert another_operator(browser, "PUT", draft | {"purpose": "3d"})["refusal"] is None
     expect(button(page, "3D rehearsal")).to_have_attribute("aria-pressed", "true")
     assert (len(draft["zones"]), draft["camera"]) == (1, "dji-mavic-3e")
