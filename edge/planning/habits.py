@@ -1,5 +1,9 @@
 """What the appliance remembers from one site to the next: the squad's camera and aircraft, and where it is."""
 
+from statistics import fmean
+
+import numpy as np
+
 from edge.appliance.folder import Appliance
 from edge.maps.library import entries
 from edge.planning.draft import Draft
@@ -21,8 +25,8 @@ def remember(appliance: Appliance, before: Draft, draft: Draft) -> None:
     if (equipment := draft.model_dump(include=_EQUIPMENT)) != before.model_dump(include=_EQUIPMENT):
         appliance.save_setting("equipment", equipment)
     if points := draft.shapes[0].outline if draft.shapes else [draft.home] if draft.home else []:
-        lon, lat = (sum(values) / len(points) for values in zip(*points, strict=True))
-        remember_place(appliance, (lat, lon))
+        lons, lats = zip(*points, strict=True)
+        remember_place(appliance, (fmean(lats), fmean(np.unwrap(lons, period=360))))
 
 
 def remember_place(appliance: Appliance, place: Place) -> None:

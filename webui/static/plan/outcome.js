@@ -44,7 +44,7 @@ function showRefusal(refusal) {
 function showWarnings(warnings) {
   byId("warnings").replaceChildren(...warnings.map((text) => element("p", { className: "note fair" }, text)));
   byId("first-warning").hidden = !warnings.length;
-  const others = warnings.length > 1 ? ` ${plural(warnings.length - 1, "other warning")} under More.` : "";
+  const others = warnings.length > 1 ? ` +${warnings.length - 1} under More` : "";
   setText(byId("first-warning"), (warnings[0] ?? "") + others);
 }
 
