@@ -11,15 +11,24 @@ from edge.appliance.access import Door
 from edge.appliance.folder import Appliance
 from edge.appliance.network import own_names
 from edge.appliance.sites import site_name
-from webui import access, live, uploads, view
+from edge.pilot.tower import Tower
+from webui import access, fly, live, maps, markers, measure, photos, plan, sites, tiles, uploads, view
 from webui.context import site_of
 from webui.errors import explain_errors
 from webui.guard import add_headers, check_request
 
 _SCREENS = (
     access,
+    fly,
     live,
+    maps,
+    markers,
+    measure,
+    photos,
+    plan,
+    sites,
     uploads,
+    tiles,
     view,
 )
 
@@ -31,6 +40,7 @@ def create_app(appliance: Appliance, listening_on: str = "127.0.0.1", names: Ite
     app.config |= {
         "APPLIANCE": appliance,
         "DOOR": Door(appliance),
+        "TOWER": Tower(appliance),
         "LISTENING_ON": listening_on,
         "NAMES": own_names() | {name.lower() for name in names},
     }
