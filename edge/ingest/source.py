@@ -115,7 +115,5 @@ def _taken_s(path: Path) -> float:
 
 def holds_photos(folder: Path) -> bool:
     return any(
-        Path(name).suffix.lower() in JPEG_SUFFIXES | OTHER_PICTURES
-        for _, _, names in os.walk(folder)
-        for name in names
+        Path(name).suffix.lower() in JPEG_SUFFIXES | OTHER_PICTURES for _, _, names in os.walk(folder) for name in names
     )

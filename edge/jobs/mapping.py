@@ -13,6 +13,7 @@ from edge.ingest.source import holds_photos
 from edge.jobs.desk import Desk
 from edge.jobs.inbox import Tally, tally
 from edge.jobs.pace import Pace
+from edge.jobs.superseded import dismiss_superseded
 from edge.jobs.table import State
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
@@ -48,6 +49,7 @@ def run(desk: Desk) -> tuple[State, str | None]:
         raise OverflightError(message) from error
     if report is None:
         return "waiting", None
+    dismiss_superseded(desk)
     return "done", f"{report['registered']} of {report['photos']} photos are on the map."
 
 

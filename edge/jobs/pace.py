@@ -4,7 +4,9 @@ from edge.mapper.progress import Progress
 
 _SOLVING, _DRAWING = 0.7, 0.25
 """Their usual shares of a run's time. Writing the products takes the rest."""
-_ENOUGH_TO_JUDGE, _SMOOTHING_S = 0.04, 8.0
+_ENOUGH_SHARE, _ENOUGH_S = 0.04, 15.0
+"""To judge by: the first few photos come in a burst."""
+_SMOOTHING_S = 5.0
 
 
 class Pace:
@@ -23,7 +25,7 @@ class Pace:
             return
         if progress.stage == "mapping" or promised:
             taken = max(progress.arrived - progress.backlog, 0)
-            self.stage, share = f"Placing photos: {taken} of {total}", _SOLVING * taken / total
+            self.stage, share = f"Mapping: {taken} of {total}", _SOLVING * taken / total
         else:
             self._most_undrawn = max(self._most_undrawn, progress.undrawn)
             self.stage = "Drawing the map" if progress.undrawn else "Writing the files"
@@ -35,7 +37,7 @@ class Pace:
         """From the mean rate since this run's first step, eased so that it counts down and does not leap."""
         if self._first is None or self.share <= self._first[1]:
             self._first = now_s, self.share
-        elif (gained := self.share - self._first[1]) >= _ENOUGH_TO_JUDGE:
+        elif (gained := self.share - self._first[1]) >= _ENOUGH_SHARE and now_s - self._first[0] >= _ENOUGH_S:
             left_s, step_s = (now_s - self._first[0]) * (1 - self.share) / gained, now_s - self._last_s
             expected_s = left_s if self.left_s is None else max(self.left_s - step_s, 0)
             self.left_s = expected_s + (left_s - expected_s) * min(step_s / _SMOOTHING_S, 1)

@@ -111,12 +111,14 @@ class Logbook:
         self._saved = progress
 
     def _refuse_mixing(self, site: Site) -> None:
-        rehearsed = any(launch.simulated for launch in self._launches.values())
+        firsts = (site.survey_folder(number) / "launch-1.json" for number in site.survey_numbers[:-1])
+        launches = [*self._launches.values(), *(_read_launch(path) for path in firsts if path.exists())]
+        rehearsed = any(launch.simulated for launch in launches)
         if rehearsed and not self._simulated:
             raise OverflightError(f"{site.root} holds a dry run, whose village is made up. Give another --out.")
-        if self._simulated and not rehearsed and (self._launches or any(site.photos.glob("*"))):
+        if self._simulated and not rehearsed and (launches or any(site.photos_of(1).glob("*"))):
             raise OverflightError(f"{site.root} holds a real survey, which a dry run would spoil. Give another --out.")
-        if rehearsed and all(launch.plan_sha256 != self.plan_sha256 for launch in self._launches.values()):
+        if rehearsed and all(launch.plan_sha256 != self.plan_sha256 for launch in launches):
             raise OverflightError(f"{site.root} holds the dry run of another plan. Give another --out.")
 
 

@@ -12,6 +12,7 @@ from edge.ingest.geotags import find_logs
 from edge.ingest.revisits import without_earlier_surveys
 from edge.ingest.source import Source
 from edge.pilot.channel import serving
+from edge.pilot.logbook import Logbook
 from edge.site import store
 from edge.site.folder import Site
 from edge.site.store import Store
@@ -104,6 +105,14 @@ def test_no_survey_starts_under_a_pilot_or_a_mapper(first):
     with first.writing(), pytest.raises(OverflightError, match="being mapped"):
         start_survey(first)
     assert len(surveys(first)) == 1
+
+
+def test_a_dry_run_cannot_spoil_a_real_site_by_way_of_a_new_survey(first, tmp_path):
+    start_survey(first)
+    (plan := tmp_path / "any.plan").touch()
+    Logbook(first, plan, simulated=False)
+    with pytest.raises(OverflightError, match="holds a real survey"):
+        Logbook(first, plan, simulated=True)
 
 
 def test_a_survey_whose_folder_was_taken_away_is_not_mapped_over_the_first(first, photos):

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -97,6 +98,19 @@ def test_photos_without_positions_fail_plainly_and_a_geo_txt_alone_mends_it(clie
     Batch(client, site_id, [write_geo(few[0].parent, [CAPTURES[index] for index in FEW])]).send()
     assert (run_next_job(appliance).state, len(read_jobs(appliance))) == ("done", 1)
     assert abs(Mapped(find_site(appliance, site_id).root).centre_errors_m()).max() < 2
+
+
+@pytest.mark.parametrize("taken_in", [True, False])
+def test_a_failure_is_forgotten_once_a_later_map_has_its_photos(client, appliance, site_id, few, monkeypatch, taken_in):
+    Batch(client, site_id, few[:1]).send()
+    with monkeypatch.context() as patched:
+        if not taken_in:
+            patched.setattr(mapping, "map_photos", Mock(side_effect=OSError(28, "No space left on device")))
+        assert ("at least two" if taken_in else "No space left") in run_next_job(appliance).message
+    monkeypatch.setattr(mapping, "map_photos", lambda *_: {"registered": 0, "photos": 0})
+    Batch(client, site_id, few[1:]).send()
+    run_next_job(appliance)
+    assert [job.state for job in read_jobs(appliance)] == ["failed"] * (not taken_in) + ["done"]
 
 
 def test_bad_files_are_named_and_the_good_ones_go_on(client, site_id, few, tmp_path):

@@ -78,7 +78,7 @@ def test_time_left_is_right_for_a_steady_run_and_leaves_out_resuming():
     pace.note(Progress("resuming", 100, 100, backlog=80), 0, 0.0)
     for second in range(51):
         pace.note(Progress("mapping", 100, 100, backlog=80 - second), 0, 500.0 + second)
-    assert (pace.stage, pace.share) == ("Placing photos: 70 of 100", pytest.approx(0.49))
+    assert (pace.stage, pace.share) == ("Mapping: 70 of 100", pytest.approx(0.49))
     assert pace.left_s == pytest.approx(30 + 100 * 0.3 / 0.7, abs=1)
     shares = []
     for undrawn in (40, 60, 30, 0):

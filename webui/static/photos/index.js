@@ -110,6 +110,7 @@ function show() {
   byId("view").hidden = busy || !mapped;
   const missing = jobs.some((job) => isOpen(job) && job.missing && !sender.sends(job.id));
   byId("choose").classList.toggle("primary", missing || (settled && !has_photos));
+  byId("cards").hidden = busy;
   byId("limits").hidden = !settled;
   byId("no-card").hidden = !settled || page.cards.length > 0;
   byId("no-map").hidden = Boolean(bounds);
