@@ -118,6 +118,12 @@ def test_two_batteries_from_a_phone_with_a_viewer_watching(appliance, browser):
         expect(page.get_by_role("img", name="The aircraft")).to_be_in_viewport()
         assert_usable(page)
 
+        page.get_by_text("More").tap()
+        page.get_by_role("button", name="Land here").tap()
+        expect(page.get_by_role("dialog").get_by_role("button", name="Return")).to_be_in_viewport()
+        page.get_by_role("button", name="Cancel").tap()
+        page.get_by_text("More").tap()
+
         viewer = browser.open("/", LAPTOP, "viewer")
         expect(viewer.locator("#flight-bar")).to_contain_text("Paused")
         expect(viewer.get_by_role("button", name="Return")).to_have_count(0)

@@ -8,16 +8,26 @@ import { isAloft, isSilent, order, PHASES } from "./orders.js";
 const bar = byId("flight-bar"), pause = byId("pause");
 let flight = null, inContact = true, listening = false;
 
+// A modal dialog makes the rest of the page inert, so the bar goes into it.
+function stayReachable() {
+  const dialog = bar.hidden ? null : [...document.querySelectorAll("dialog:modal")].at(-1);
+  if (bar.parentNode === (dialog ?? document.body)) return;
+  if (dialog) dialog.prepend(bar);
+  else byId("alert-place").before(bar);
+}
+new MutationObserver(stayReachable).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+
 function show() {
   bar.hidden = !isAloft(flight);
+  stayReachable();
   if (bar.hidden) return;
   const { battery } = flight.aircraft, state = byId("flight-state");
   const stale = !inContact ? "No contact" : isSilent(flight) && `No link for ${Math.round(flight.link_age_s)} s`;
   bar.classList.toggle("stale", Boolean(stale));
   state.href = sitePage("fly", flight.site);
   setText(state.firstElementChild, stale ? "Unknown" : PHASES[flight.phase]);
-  const facts = [!flight.link && "Dry run", battery !== null && `battery ${Math.round(100 * battery)}%`];
-  setText(state.lastElementChild, stale || (flight.link ? facts[1] || "" : facts[0]));
+  const charge = battery === null ? "" : `battery ${Math.round(100 * battery)}%`;
+  setText(state.lastElementChild, stale || (flight.link ? charge : "Dry run"));
   const verb = flight.phase === "paused" ? "Resume" : "Pause";
   if (pause && pause.textContent !== verb) pause.replaceChildren(icon(verb === "Pause" ? "pause" : "play"), verb);
 }
