@@ -114,8 +114,8 @@ class Tower:
                 raise OverflightError(EXPIRED)
             if order != "return":
                 self.take(site_id, member)
-            if order == "launch" and (reply := self.ask(site_id)) and reply.plan_sha256 != digest(reply.job.plan):
-                raise OverflightError("Not launched: the plan has changed. Connect again.")
+            if order == "launch" and (reply := self.ask(site_id)):
+                _require_on_screen(find_site(self._appliance, site_id), reply)
             if not (reply := self.ask(site_id, Request(order, checklist, given_s))):
                 raise OverflightError("The aircraft is not connected, so nothing was sent. Open the Fly screen.")
         except OverflightError as error:
@@ -138,10 +138,10 @@ class Tower:
         return site
 
     def _start(self, site_id: str, job: Job, member: Member) -> None:
-        if (reply := self.ask(site_id)) and (
-            reply.status.busy or (reply.job == job and reply.plan_sha256 == digest(job.plan))
-        ):
-            return
+        if reply := self.ask(site_id):
+            from_terminal = reply.job.plan != job.plan
+            if reply.status.busy or from_terminal or (reply.job == job and reply.plan_sha256 == digest(job.plan)):
+                return
         self._make_way(member)
         reach_pilot(job).close()
         self._appliance.save_setting("holder", {"site": site_id, "name": member.name})
@@ -176,6 +176,14 @@ class Tower:
             )
             return db.execute(upsert, [row, now, member.name, site_id, order, outcome]).lastrowid
         return None
+
+
+def _require_on_screen(site: Site, reply: Reply) -> None:
+    """The app shows the site's plan, and launches no other."""
+    if reply.job.plan != site.plan:
+        raise OverflightError("Not launched: this flight was started at a terminal. Say yes there, or disconnect it.")
+    if not site.plan.exists() or reply.plan_sha256 != digest(site.plan):
+        raise OverflightError("Not launched: the plan has changed. Open this screen again.")
 
 
 def _rehearsal(site: Site) -> Job:

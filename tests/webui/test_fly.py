@@ -1,10 +1,13 @@
 import re
 import time
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from edge.appliance.sites import create_site, find_site
+from edge.pilot.job import Job
+from edge.pilot.start import reach_pilot
 from mission.formats.plans import write_plan
 from tests.flights import (
     HOME,
@@ -84,6 +87,17 @@ def test_one_operator_holds_the_aircraft_any_sends_it_home_and_late_orders_are_d
         ("1", "land", "That order"),
         ("2", "land", "Device 1 h"),
     ]
+
+
+def test_a_terminals_flight_is_neither_ended_nor_launched_unseen(appliance, client, tmp_path):
+    site = planned_site(appliance, survey())
+    write_plan(survey(height_m=45), other := tmp_path / "other.plan")
+    with linked(appliance, aircraft_for(survey())) as aircraft:
+        job = Job(other, find_site(appliance, site).root, aircraft.url)
+        with closing(reach_pilot(job)) as terminal:
+            client.post("/api/flight", json={"site": site})
+            command = {"order": "launch", "clock_s": time.monotonic(), "checklist": terminal.ask().status.checklist}
+            assert "started at a terminal" in client.post(f"/api/sites/{site}/orders", json=command).json["error"]
 
 
 def test_what_cannot_be_flown_is_refused(appliance, client):
