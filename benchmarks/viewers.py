@@ -39,7 +39,7 @@ _SQUAD = [
     (_PHONE, ["elevation"]),
 ]
 _TOPICS = "map", "markers", "maps", "flight", "jobs"
-_POLL_S, _RENEW_S, _IMAGES_AT_ONCE = 0.4, 2.0, 4
+_POLL_S, _REST_S, _SCATTER_S, _IMAGES_AT_ONCE = 0.4, 1.5, 1.5, 4
 """As in lib/live.js, map/tiled.js and map/base.js."""
 _BETWEEN_MOVES_S = 1.0, 3.0
 
@@ -138,12 +138,14 @@ class _Viewer:
                 self._images.submit(self._device.get, "preview", f"/sites/{self._site_id}/photos/{photo}/preview")
 
     def look(self, stop):
-        revision, sources, shown, renewed_s, move_s = None, [], set(), 0.0, 0.0
+        revision, sources, shown, rested_s, renew_s, move_s = None, [], set(), 0.0, None, 0.0
         while not stop.wait(0.1):
             if not (state := self._state)["bounds"]:
                 continue
-            if state["revision"] != revision and time.monotonic() > renewed_s + _RENEW_S:
-                revision, shown, renewed_s = state["revision"], set(), time.monotonic()
+            if state["revision"] != revision and renew_s is None:
+                renew_s = max(rested_s, time.monotonic()) + self._random.uniform(0, _SCATTER_S)
+            if renew_s and time.monotonic() > renew_s:
+                revision, shown, rested_s, renew_s = state["revision"], set(), time.monotonic() + _REST_S, None
                 paths = (f"/api/sites/{self._site_id}/layers/{name}" for name in self._layers)
                 sources = [json.loads(answer) for path in paths if (answer := self._device.get("layer", path))]
             elif time.monotonic() < move_s:

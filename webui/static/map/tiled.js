@@ -3,7 +3,7 @@ import { siteApi } from "../lib/api.js";
 import { onContact, watch } from "../lib/live.js";
 import { paced, pause } from "../lib/paced.js";
 
-const REST_MS = 2000, RETRY_MS = 200;
+const REST_MS = 1500, SCATTER_MS = 1500, RETRY_MS = 200;
 const renewers = new Map();
 const renew = () => renewers.forEach((renewer) => renewer());
 
@@ -24,6 +24,7 @@ export function addTiled(map, id, url, { type = "raster", restMs = REST_MS, ...o
   map.addSource(id, { type, url, tileSize: 256, ...options });
   const source = map.getSource(id), present = () => map.getSource(id) === source;
   renewers.set(id, paced(async () => {
+    await pause(Math.random() * SCATTER_MS); // Every phone hears of a change at once, and they would queue.
     // Asking again before the last answers are in would starve a slow link.
     while (present() && !map.isSourceLoaded(id)) await pause(RETRY_MS);
     if (present()) source.setUrl(url);

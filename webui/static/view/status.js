@@ -109,10 +109,11 @@ function showList(id, title, texts) {
 
 function showEmpty({ running, queued, planned, progress }) {
   const failure = queued ? null : progress?.message;
-  const title = queued || (running && progress?.expected) ? "Starting the map" : running && "Waiting for photos";
-  setText(byId("empty-title"), failure ? "No map could be made" : title || "No map yet");
+  const starting = queued || (running && progress?.expected && !failure);
+  const idle = failure ? "No map could be made" : "No map yet";
+  setText(byId("empty-title"), starting ? "Starting the map" : running ? "Waiting for photos" : idle);
   setText(byId("empty-text"), failure ?? "It grows here as photos arrive.");
-  byId("empty-steps")?.toggleAttribute("hidden", (running || queued) && !failure);
+  byId("empty-steps")?.toggleAttribute("hidden", running || queued);
   byId("empty-plan")?.toggleAttribute("hidden", planned);
   byId("empty-fly")?.toggleAttribute("hidden", !planned);
 }
