@@ -9,7 +9,7 @@ import click
 import laspy
 import numpy as np
 
-from benchmarks import aircraft, compare, demo, geotagging, planning, village
+from benchmarks import aircraft, compare, demo, geotagging, operating, planning, village
 from benchmarks.live import SIMULATED, keep_pace, simulated_photos
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.viewers import viewers
@@ -104,6 +104,8 @@ BENCHMARKS = {
     "four-passes": (None, village.four_passes),
     "high-pass": (None, village.high_pass),
     "demo": (None, demo.demo),
+    "taps": (None, operating.taps),
+    "return": (None, operating.returns),
 }
 """Each with its folder of real data, if it needs one."""
 
