@@ -10,6 +10,7 @@ from queue import Empty, Queue
 from edge.cli.flight_display import FlightDisplay
 from edge.pilot.channel import Client, PilotGone
 from edge.pilot.job import Job, Request
+from edge.pilot.logbook import digest
 from mission.flight.orders import Order
 from mission.flight.pilot import Status
 from processing.errors import OverflightError
@@ -25,6 +26,7 @@ _YES = ("yes", "y")
 class Cockpit:
     def __init__(self, client: Client, job: Job, yes: bool, display: FlightDisplay) -> None:
         self._client, self._job, self._yes, self._display = client, job, yes, display
+        self._plan_sha256 = digest(job.plan)
         self._at_terminal = sys.stdin is not None and sys.stdin.isatty()
         self._lines: Queue[str | None] = Queue(maxsize=8)
         self._interrupts = self._interrupts_met = 0
@@ -47,7 +49,7 @@ class Cockpit:
                     self._grounded_s = time.monotonic()
                     if not self._in_flight(status):
                         return status
-                elif reply.job != self._job:
+                elif (reply.job, reply.plan_sha256) != (self._job, self._plan_sha256):
                     if self._flown:
                         return status
                     raise OverflightError(f"{self._job.site} is in use by another flight. End that one first.")

@@ -13,11 +13,12 @@ from mission.flight.alerts import Alert, Alerts
 from mission.flight.backlog import Backlog
 from mission.flight.controls import Controls, Overruled
 from mission.flight.crew import Crew, come_live
-from mission.flight.flight import Flight, Phase
+from mission.flight.flight import LOW_BATTERY, Flight, Phase, is_way_home
 from mission.flight.orders import EXPIRED, Orders, Ticket
 from mission.flight.preflight import Check, Preflight
 from mission.flight.progress import Progress
 from mission.flight.tally import Tally
+from mission.items import Item
 from mission.link.autopilots import Mode
 from mission.link.link import Link, LinkError
 from mission.link.stored import difference
@@ -48,7 +49,7 @@ class Status:
     photos_pending: int
     photos_live: bool
     cut_short: str | None
-    """Why the last launch came to less than its sortie, unless it only wanted a battery."""
+    """Why the last launch did not go as planned, unless it only wanted a battery."""
     trouble: str | None
     """Why there is no link yet."""
 
@@ -64,11 +65,11 @@ class Pilot:
     def __init__(self, link: Link, crew: Crew, progress: Progress) -> None:
         self.progress, self.alerts, self.orders = progress, Alerts(), Orders()
         self.track: deque[Place] = deque(maxlen=_TRACK_POINTS)
-        self._link, self._crew, self._controls = link, crew, Controls(link)
+        self._link, self._crew, self._controls = link, crew, Controls(link, self.orders)
         self._phase: GroundPhase = "connecting"
         self._preflight: Preflight | None = None
         self._flight: Flight | None = None
-        self._recognised: Future[bool] | None = None
+        self._stored: Future[list[Item]] | None = None
         self._tally: Tally | None = None
         self._backlog: Backlog | None = None
         self._checklist: tuple[int, object] = 0, None
@@ -160,7 +161,7 @@ class Pilot:
         """An autopilot sends next to nothing until it is asked, and forgets when it restarts."""
         restarted = telemetry.restarts != self._restarts
         lacking = None in (telemetry.landed, telemetry.index, telemetry.satellites) or not (
-            telemetry.armed or (telemetry.positioned and time.monotonic() - telemetry.placed_s < STALE_S)
+            telemetry.positioned and time.monotonic() - telemetry.placed_s < STALE_S
         )
         if restarted or (lacking and time.monotonic() - self._rates_s > _RATES_EVERY_S):
             self._restarts, self._rates_s = telemetry.restarts, time.monotonic()
@@ -232,11 +233,12 @@ class Pilot:
         self._phase, self._cut_short, began_s = "launching", None, time.monotonic()
         self._begin(preflight.plan, preflight.triggers)
         try:
+            # We hear nothing of an upload over the ground station's own radio.
+            if self._link.onboard and difference(preflight.plan.sorties[0], self._link.mission()):
+                raise LinkError("Not launched: another ground station has changed the aircraft's mission.")
             for setting in preflight.settings:
                 if not setting.fits:
                     self._link.set_parameter(setting.name, setting.wanted)
-            if self.orders.countermanded:
-                raise LinkError("The launch was called off.")
             self._controls.mode = self._link.telemetry.mode
             self._controls.launch()
             self._flight = self._new_flight()
@@ -274,28 +276,43 @@ class Pilot:
         self._tally.following, self._preflight, self._cut_short = False, None, None
         self._flight = self._new_flight()
         self._flight.join(False, self.progress.homeward)
-        progress, reader = self.progress, ThreadPoolExecutor(1)
-        self._recognised = reader.submit(
-            lambda: progress.homeward or not difference(progress.plan.sorties[0], self._link.mission())
-        )
+        self._read_mission()
+
+    def _read_mission(self) -> None:
+        reader = ThreadPoolExecutor(1)
+        self._stored = reader.submit(self._link.mission)
         reader.shutdown(wait=False)
+
+    def _recognise(self, flight: Flight, stored: Future[list[Item]]) -> None:
+        assert self._tally
+        self._stored, undirected = None, flight.phase in ("yielded", "paused")
+        if self.alerts.watch("The aircraft's mission could not be read. Still trying.", bool(stored.exception())):
+            if undirected:
+                self._read_mission()
+            return
+        surveying = not difference(self.progress.plan.sorties[0], stored.result())
+        homeward = not surveying and flight.homeward and is_way_home(stored.result(), self.progress.plan)
+        if undirected:
+            flight.join(surveying or homeward, homeward)
+            self._tally.following = surveying
+        ours = surveying or homeward
+        self.alerts.tell("Joined the flight in progress." if ours else "The aircraft is flying another mission.")
 
     def _fly(self, flight: Flight, telemetry: Telemetry) -> None:
         assert self._tally
-        if self._recognised and self._recognised.done():
-            ours, self._recognised = not self._recognised.exception() and self._recognised.result(), None
-            if ours and flight.phase == "yielded":
-                flight.join(True, flight.homeward)
-                self._tally.following = not flight.homeward
-            self.alerts.tell("Joined the flight in progress." if ours else "The aircraft is flying another mission.")
+        if self._stored and self._stored.done():
+            self._recognise(flight, self._stored)
         if telemetry.armed:
             flight.step()
             return
         self._hear_events()
         self._tally.following = False
-        if not (self.progress.sortie_done or (flight.needs_battery and flight.phase != "yielded")):
-            self._cut_short = flight.cut_short or "The aircraft landed before the end of its sortie."
-        self._phase, self._flight, self._recognised = "collecting", None, None
+        if flight.cut_short != LOW_BATTERY or flight.phase == "yielded":
+            if not self.progress.sortie_done:
+                self._cut_short = flight.cut_short or "The aircraft landed before the end of its sortie."
+            elif self.progress.plan.sorties[1:]:  # No sortie may follow it unasked.
+                self._cut_short = flight.cut_short
+        self._phase, self._flight, self._stored = "collecting", None, None
 
     def _collect(self) -> None:
         """The battery must stay in until the camera has handed over its photos."""

@@ -15,6 +15,7 @@ from mission.flight.surface import low_pass_start, surface_refusals
 from mission.items import Command
 from mission.link.autopilots import Mode
 from mission.link.link import Link, LinkError
+from mission.link.stored import in_dialect
 from mission.link.telemetry import Telemetry
 from mission.plan import Place, Plan
 from mission.planning.checks import check
@@ -26,6 +27,8 @@ from processing.geo.frame import apart_m
 _SATELLITES, _HDOP = 7, 2.0
 _NEAR_M, _SAME_SPOT_M = 500.0, 10.0
 _FULL = 0.95
+_CELL_V = 3.9, 4.45
+"""A lithium cell at rest: a third empty, and the most that any kind holds."""
 _MAP_MB_PER_PHOTO = 3.0
 _ASK_EVERY_S, _UPLOAD_EVERY_S = 3.0, 5.0
 _UPLOAD_ROUNDS = 2
@@ -74,15 +77,16 @@ class Preflight:
         telemetry = self._link.telemetry
         self._ask(telemetry)
         gps = _gps(telemetry)
-        if gps.blocks or not telemetry.home:
+        if gps.blocks or not (telemetry.home and telemetry.place):
             self.checks = (
                 (gps,) if gps.blocks else (gps, Check("Home", "waiting", "The aircraft has not set its home."))
             )
             return
-        if not self._home or apart_m(self._home, telemetry.home) > _SAME_SPOT_M:
-            self._home, self._uploads, self._surface_checks = telemetry.home, None, None
+        # Home is where it will be armed. Until then ArduCopter reports where it was switched on, or last armed.
+        if not self._home or apart_m(self._home, telemetry.place) > _SAME_SPOT_M:
+            self._home, self._uploads, self._surface_checks = telemetry.place, None, None
             self.checks = gps, Check("Plan", "waiting", "Checking the plan and the aircraft's settings.")
-            self._plan_checks = list(self._route(telemetry, telemetry.home))
+            self._plan_checks = list(self._route(telemetry, telemetry.place))
         checks = [gps, *self._plan_checks]
         if self.plan:
             checks += [*self._supplies(self.plan, telemetry), *self._mapped_surface(self.plan, telemetry)]
@@ -123,7 +127,14 @@ class Preflight:
         except OverflightError as error:
             yield Check("Home", "failed", str(error))
             return
-        plan = plan if plan.terrain else replace(plan, home_alt_m=telemetry.home_alt_m)
+        plan = plan if plan.terrain else replace(plan, home_alt_m=telemetry.alt_m)
+        sortie = in_dialect(plan.sorties[0], self._link.autopilot)
+        if (left_out := len(plan.sorties[0]) - len(sortie)) > 0:
+            name = self._link.autopilot.name
+            yield Check(
+                "Plan", "warning", f"{name} does not know {left_out} of its camera settings. They are left out."
+            )
+        plan = replace(plan, sorties=(sortie, *plan.sorties[1:]))
         moved = f"{off_m:.0f} m from the plan's. The ways out and home now start here."
         yield Check("Home", "ok", moved if off_m > _SAME_SPOT_M else "As planned.")
         findings = check(plan)
@@ -140,7 +151,7 @@ class Preflight:
         self.plan, self._estimate = plan, estimate(plan, plan.sorties[0])
 
     def _supplies(self, plan: Plan, telemetry: Telemetry) -> Iterator[Check]:
-        yield _battery(telemetry.battery, self._estimate.seconds, plan)
+        yield _battery(telemetry, self._estimate.seconds, plan)
         photos, count = self._crew.photos, self._estimate.photos
         live = come_live(photos, telemetry)
         card_mb = count * (plan.camera.photo_mb if plan.camera else 10)
@@ -220,11 +231,16 @@ def _gps(telemetry: Telemetry) -> Check:
     return Check("GPS", "ok", f"{telemetry.satellites} satellites." if telemetry.satellites else "A good fix.")
 
 
-def _battery(share: float | None, seconds: float, plan: Plan) -> Check:
+def _battery(telemetry: Telemetry, seconds: float, plan: Plan) -> Check:
+    share, volts = telemetry.battery, telemetry.volts or 0
     needed = seconds / plan.aircraft.endurance_s + plan.limits.reserve
     need = f"{seconds / 60:.1f} minutes and the reserve need {needed:.0%}"
     if share is None:
         return Check("Battery", "warning", f"The aircraft does not report it. Fit a full one: {need}.")
+    # ArduCopter counts down from 100% whenever it is switched on, whatever the battery holds.
+    if share >= _FULL and volts > _CELL_V[1] and volts / math.ceil(volts / _CELL_V[1]) < _CELL_V[0]:
+        advice = "Fit a full battery, or calibrate its voltage sensor."
+        return Check("Battery", "failed", f"It reports {share:.0%}, but {volts:.1f} V is a used battery. {advice}")
     if share >= needed:
         return Check("Battery", "ok", f"{share:.0%}; {need}.")
     if share >= _FULL:

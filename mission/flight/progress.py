@@ -1,14 +1,15 @@
 """How much of a plan has been photographed, and what a sortie's items have set at any point of it."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.items import Command, Item
 from mission.plan import Place, Plan, Sortie
+from mission.planning.program import Setup, is_still
 from mission.planning.replan import remainder
 
-_SHUTTERS = {mavlink.MAV_CMD_IMAGE_START_CAPTURE, mavlink.MAV_CMD_DO_DIGICAM_CONTROL}
 _LASTING = (
     {Command.CHANGE_SPEED},
     {Command.GIMBAL, mavlink.MAV_CMD_DO_MOUNT_CONTROL},
@@ -59,8 +60,8 @@ def spacings_m(sortie: Sortie) -> list[float]:
 def last_work(sortie: Sortie) -> int:
     """The last item that photographs, or in a sortie without photos the last waypoint."""
     flown = [i for i, item in enumerate(sortie) if item.command not in (Command.RETURN, Command.LAND)]
-    spacings = spacings_m(sortie)
-    photographing = [i for i in flown if spacings[i] or sortie[i].command in _SHUTTERS]
+    setups = list(accumulate(sortie, Setup.after, initial=Setup()))
+    photographing = [i for i in flown if setups[i].shooting or is_still(sortie[i])]
     return max(photographing or flown or [0])
 
 

@@ -19,4 +19,5 @@ def low_pass_start(plan: Plan) -> int | None:
 
 def surface_refusals(plan: Plan, surface: Terrain, telemetry: Telemetry) -> tuple[str, ...]:
     """The map's heights come from the aircraft's GPS, so home's height must too, whatever the DEM says."""
-    return check_surface(replace(plan, home_alt_m=telemetry.home_alt_m), surface)
+    home_alt_m = telemetry.home_alt_m if telemetry.armed else telemetry.alt_m
+    return check_surface(replace(plan, home_alt_m=home_alt_m), surface)

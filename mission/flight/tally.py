@@ -15,7 +15,7 @@ _HOLE = 3
 """Photos missing in a row that the overlap does not make up for."""
 _SILENT = 6
 """Photos unreported in a row that a lossy radio does not explain."""
-_OFF_COURSE_M = 15.0
+_OFF_COURSE_M, _OFF_HEIGHT_M = 15.0, 5.0
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,14 @@ class Tally:
         self.following = True
         """False once there is a gap, or the items are no longer this sortie's. The mark then stays."""
         self._spacings_m, self._last_work, self._reported = spacings_m(sortie), last_work(sortie), reported
+        self._take_off = next(((item.lat, item.lon) for item in sortie if item.lat or item.lon), (0.0, 0.0))
         self._triggers: set[int] = set()
         self._overdue = 0.0
         """Photo spacings flown since the last photo."""
         self._on_course: Telemetry | None = None
         self._left_course = False
+        self._furthest = 0
+        """After a pause PX4 goes back an item or two, with the camera off."""
 
     @property
     def misfires(self) -> int:
@@ -54,8 +57,17 @@ class Tally:
         photos = max(self.taken) - min(self.taken) + 1 if self.taken else 0
         return max(len(self.failed), triggers - photos + len(self.failed & set(range(*_span(self.taken)))))
 
-    def may_rejoin_from(self, place: Place) -> bool:
-        return not (self._on_course and self._on_course.place) or apart_m(self._on_course.place, place) < self._drift_m
+    def may_rejoin(self, now: Telemetry) -> bool:
+        """The autopilot flies straight to its next waypoint: over whatever lies between, and past any photos."""
+        assert now.place
+        if not ((left := self._on_course) and left.place):  # It has not left home, or it flew while we were away.
+            return apart_m(self.mark.place if self.mark else self._take_off, now.place) < 2 * _OFF_COURSE_M
+        # A stop takes about two seconds' flight, and we hear of it up to one second late.
+        drift_m = _OFF_COURSE_M + 3 * left.speed_m_s
+        if spacing_m := self._spacing_m(left):
+            drift_m = min(drift_m, max(_HOLE * spacing_m, _OFF_COURSE_M))
+        risen_m = abs((now.height_m or 0) - (left.height_m or 0))
+        return apart_m(left.place, now.place) < drift_m and risen_m < _OFF_HEIGHT_M + left.speed_m_s
 
     def hear(self, message: Message, telemetry: Telemetry, shutter_works: bool = True) -> Shot | None:
         """Return the photo that the message tells of, if it is a new one."""
@@ -83,32 +95,34 @@ class Tally:
         self.failed.discard(shot.number)
         return shot
 
-    @property
-    def _drift_m(self) -> float:
-        """A stop takes about two seconds' flight, and we hear of it up to one second late."""
-        return _OFF_COURSE_M + 3 * (self._on_course.speed_m_s if self._on_course else 0)
+    def _spacing_m(self, telemetry: Telemetry) -> float:
+        return self._spacings_m[min(telemetry.index or 0, len(self._spacings_m) - 1)]
 
     def _photographed(self, shot: Shot, telemetry: Telemetry) -> None:
-        unheard = sum(number not in self.failed for number in range(max(self.taken, default=0) + 1, shot.number))
-        if self.following and self.taken and self._overdue - unheard > _HOLE + 0.5:
+        since = range(max(self.taken, default=shot.number) + 1, shot.number)
+        unheard = sum(number not in self.failed for number in since)
+        if self.following and self._overdue - unheard > _HOLE + 0.5:
             self.camera_stopped, self.following = True, False
         self._overdue = 0.0
         place = shot.place or telemetry.place
-        if self.following and telemetry.mode == Mode.MISSION and telemetry.index and place:
+        on_course = telemetry.mode == Mode.MISSION and not (telemetry.mode_doubted or self._left_course)
+        if self.following and on_course and telemetry.index and place:
             self.mark = Mark(telemetry.index, place)
 
     def _moved(self, now: Telemetry) -> None:
         # ArduPilot is back at its first item as it disarms, up to a second before a heartbeat says so.
-        if not (self.following and now.airborne and now.positioned and now.place and now.index):
+        if not (self.following and now.airborne and now.positioned and now.place and now.index) or now.mode_doubted:
             return
-        spacing_m = self._spacings_m[min(now.index, len(self._spacings_m) - 1)] if self._reported else 0
+        spacing_m = self._spacing_m(now) if self._reported else 0
         if now.mode == Mode.MISSION:
-            if self._left_course and not self.may_rejoin_from(now.place):
+            if self._left_course and not self.may_rejoin(now):
                 self.following = False
                 return
             before, self._on_course = self._on_course, now
+            self._furthest = max(self._furthest, now.index)
             if (
                 spacing_m
+                and now.index == self._furthest
                 and before
                 and before.place
                 and not self._left_course

@@ -24,8 +24,8 @@ class Autopilot:
     arming_mode: Mode
     home_items: int
     """Items at the head of a mission that the autopilot replaces with its home."""
-    forgets_on_pause: bool
-    """Leaving the mission resets speed, gimbal and region of interest, and coming back does not restore them."""
+    restores: frozenset[int]
+    """Leaving the mission resets speed, gimbal and region of interest. Coming back restores only these commands."""
     station_id_parameters: tuple[str, ...]
     """Where it keeps the one system id whose heartbeat counts as the ground station's."""
     estimator_message: int
@@ -44,7 +44,7 @@ ARDUCOPTER = Autopilot(
     {Mode.MISSION: (3,), Mode.GUIDED: (4,), Mode.RETURN: (6,), Mode.LAND: (9,), Mode.HOLD: (17,)},
     arming_mode=Mode.GUIDED,
     home_items=1,
-    forgets_on_pause=True,
+    restores=frozenset(),
     station_id_parameters=("SYSID_MYGCS", "MAV_GCS_SYSID"),
     estimator_message=mavlink.MAVLINK_MSG_ID_EKF_STATUS_REPORT,
     camera_parameter="CAM1_TYPE",
@@ -54,7 +54,7 @@ PX4 = Autopilot(
     {Mode.HOLD: (4, 3), Mode.MISSION: (4, 4), Mode.RETURN: (4, 5), Mode.LAND: (4, 6)},
     arming_mode=Mode.HOLD,
     home_items=0,
-    forgets_on_pause=False,
+    restores=frozenset({mavlink.MAV_CMD_DO_CHANGE_SPEED, mavlink.MAV_CMD_DO_GIMBAL_MANAGER_PITCHYAW}),
     station_id_parameters=(),
     estimator_message=mavlink.MAVLINK_MSG_ID_ESTIMATOR_STATUS,
     camera_parameter="TRIG_MODE",

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mavsdk.plugins.mission_raw import MissionItem
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.items import Command, Frame, Item
-from mission.plan import Fence
+from mission.link.autopilots import ARDUCOPTER, Autopilot
+from mission.plan import Fence, Sortie
+from mission.planning.program import LOOKS, MOVES
 
 _PLAIN_FRAMES = {5: Frame.ABOVE_SEA, 6: Frame.ABOVE_HOME, 11: Frame.ABOVE_TERRAIN}
 """MAVLink's *_INT frames mean the same as the plain ones."""
@@ -23,6 +26,39 @@ _TELLING_PARAMETER = {
     _KEEP_OUT: 0,
 }
 """Autopilots round, drop or refill the other parameters."""
+_PLACED = MOVES | LOOKS | {_KEEP_IN, _KEEP_OUT}
+_UNKNOWN_TO_ARDUCOPTER = {
+    mavlink.MAV_CMD_SET_CAMERA_MODE,
+    mavlink.MAV_CMD_DO_MOUNT_CONFIGURE,
+    mavlink.MAV_CMD_DO_GIMBAL_MANAGER_CONFIGURE,
+    mavlink.MAV_CMD_DO_SET_ROI_WPNEXT_OFFSET,
+    mavlink.MAV_CMD_DO_SET_ROI_SYSID,
+}
+"""They only set up the camera, and one of them makes it refuse the whole mission."""
+_TAKE_GIMBAL = Item(mavlink.MAV_CMD_DO_GIMBAL_MANAGER_CONFIGURE, (-2, -2, -1, -1))
+"""Until a mission has done so, PX4 ignores its tilts, and the camera looks at the horizon."""
+
+
+def in_dialect(sortie: Sortie, autopilot: Autopilot) -> Sortie:
+    """The items as this autopilot takes them. It adds and leaves out some, so there must be no jumps."""
+    items, steering = [], False
+    for item in sortie:
+        if item.command == Command.DIGICAM and item.lat:  # Its order to shoot is a 1, and no latitude.
+            item = replace(item, lat=1, lon=0, frame=Frame.NONE)
+        if autopilot is ARDUCOPTER:
+            aimless = item.command in (Command.GIMBAL, Command.MOUNT) and item.params[0] is None
+            if aimless or item.command in _UNKNOWN_TO_ARDUCOPTER:
+                continue
+            first, second, third, fourth = (value or 0 for value in item.params)
+            yawless = item.command in (Command.WAYPOINT, Command.TAKEOFF, Command.LAND)  # It takes no other NaN.
+            item = replace(item, params=(first, second, third, item.params[3] if yawless else fourth))
+        elif item.command == _TAKE_GIMBAL.command:
+            steering = item.params[0] == _TAKE_GIMBAL.params[0]
+        elif item.command == Command.GIMBAL and not steering:
+            items.append(replace(_TAKE_GIMBAL, part_of=item.part_of))
+            steering = True
+        items.append(item)
+    return tuple(items)
 
 
 def fence_items(fence: Fence) -> list[Item]:
@@ -73,7 +109,7 @@ def difference(sent: Sequence[Item], stored: Sequence[Item]) -> str | None:
             abs_tol=1 if ours.command == Command.GIMBAL else 0.02,
         ):
             return f"item {number} has another value"
-        placed = ours.frame != Frame.NONE and (ours.lat or ours.lon)
+        placed = ours.command in _PLACED and ours.frame != Frame.NONE and (ours.lat or ours.lon)
         if placed and max(abs(ours.lat - theirs.lat), abs(ours.lon - theirs.lon)) > 5e-7:
             return f"item {number} is in another place"
         raised = (placed or ours.command == Command.TAKEOFF) and ours.command not in (Command.LAND, _KEEP_IN, _KEEP_OUT)

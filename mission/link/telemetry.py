@@ -25,6 +25,8 @@ class Telemetry:
     """The aircraft's own, since it was switched on."""
     restarts: int = 0
     mode: Mode | None = None
+    mode_doubted: bool = False
+    """No heartbeat has come since a silence, in which a failsafe may have changed the mode."""
     armed: bool | None = None
     landed: bool | None = None
     place: Place | None = None
@@ -43,6 +45,7 @@ class Telemetry:
     may_arm: bool | None = None
     battery: float | None = None
     """The share that is left."""
+    volts: float | None = None
     index: int | None = None
     """Of the current item, not counting a home item."""
     uploads: int = 0
@@ -69,6 +72,8 @@ class Telemetry:
             changes["uploads"] = self.uploads + 1
         if changes.get("clock_s", math.inf) < self.clock_s - _RESTART_S:
             known = Telemetry(restarts=self.restarts + 1, mode=self.mode, armed=self.armed, uploads=self.uploads)
+        if now_s - self.heard_s > STALE_S or changes.get("clock_s", 0) - self.clock_s > STALE_S:
+            changes.setdefault("mode_doubted", True)
         if "place" in changes:
             changes["placed_s"] = now_s
         return replace(known, heard_s=now_s, **changes)
@@ -78,7 +83,7 @@ def _of_autopilot(message: Message, autopilot: Autopilot) -> dict[str, Any]:
     match message.get_type():
         case "HEARTBEAT":
             armed = bool(message.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED)
-            return {"mode": autopilot.mode(message.custom_mode), "armed": armed}
+            return {"mode": autopilot.mode(message.custom_mode), "mode_doubted": False, "armed": armed}
         case "GLOBAL_POSITION_INT":
             return {
                 "clock_s": message.time_boot_ms / 1000,
@@ -107,6 +112,7 @@ def _of_autopilot(message: Message, autopilot: Autopilot) -> dict[str, Any]:
             return {
                 "may_arm": bool(message.onboard_control_sensors_health & check) if told else None,
                 "battery": None if message.battery_remaining < 0 else message.battery_remaining / 100,
+                "volts": None if message.voltage_battery == _UNKNOWN_16 else round(message.voltage_battery / 1000, 1),
             }
         case "EXTENDED_SYS_STATE" if message.landed_state != mavlink.MAV_LANDED_STATE_UNDEFINED:
             return {"landed": message.landed_state == mavlink.MAV_LANDED_STATE_ON_GROUND}

@@ -92,7 +92,11 @@ def test_upload_refused(flight):
     operator.order("launch")
     assert "Not launched" in operator.told and not any(sample.armed for sample in aircraft.track)
     aircraft.refuse_uploads(0)
-    operator.fly_the_rest(aircraft)
+    aircraft.cut_link()  # As a restart would. So soon after the first, its clock need not show one.
+    operator.until(lambda: not operator.status.checks)
+    aircraft.restore_link()
+    operator.launch()
+    operator.until_phase("done")
     assert_finished(plan, aircraft)
 
 

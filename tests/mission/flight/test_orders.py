@@ -17,6 +17,7 @@ from tests.flights import (
     assert_clear_of_the_zone,
     assert_landed_safely,
     assert_no_gap_and_no_strays,
+    box,
     piloting,
     survey,
     xy,
@@ -52,6 +53,22 @@ def test_a_survey_with_a_pause(autopilot, transport):
     assert_landed_safely(aircraft, plan)
     assert_clear_of_the_zone(aircraft.track)
     assert_no_gap_and_no_strays(xy(aircraft.exposures), plan)
+
+
+@pytest.mark.parametrize("autopilot", DIALECTS)
+def test_an_orbit_looks_at_its_target_again_after_a_pause(autopilot):
+    plan = survey(passes=("orbit",), areas=(box(-20, 60, 20, 100),), avoid=())
+    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft.url, plan) as operator:
+        aircraft.after_photo(4, lambda: setattr(aircraft, "speedup", 3))
+        operator.launch()
+        operator.until(lambda: aircraft.triggers >= 5)
+        operator.order("pause")
+        operator.until(lambda: aircraft.track[-1].speed_m_s < 0.3)
+        operator.order("resume")
+        aircraft.speedup, paused = 20, len(aircraft.exposures)
+        operator.until(lambda: len(aircraft.exposures) > paused + 8)
+    before, after = aircraft.exposures[3], aircraft.exposures[paused + 8]
+    assert after.attitude_deg[1] == pytest.approx(before.attitude_deg[1], abs=5)
 
 
 @pytest.mark.parametrize("autopilot", DIALECTS)

@@ -8,10 +8,11 @@ from pymavlink import mavutil
 
 from mission.flight.progress import Progress
 from mission.flight.tally import Tally
-from mission.items import Command
-from mission.link.autopilots import ARDUCOPTER, Mode
+from mission.formats.plans import read_plan, write_plan
+from mission.items import Command, Frame, Item
+from mission.link.autopilots import ARDUCOPTER, PX4, Mode
 from mission.link.ports import Address
-from mission.link.stored import difference, fence_items, from_raw, to_raw
+from mission.link.stored import difference, fence_items, from_raw, in_dialect, to_raw
 from mission.link.telemetry import Telemetry
 from processing.errors import OverflightError
 from tests.flights import HOME, survey
@@ -99,3 +100,21 @@ def test_a_recorded_flight_replays():
                 top_m = max(top_m, telemetry.height_m)
     assert (len(tally.taken), tally.misfires, telemetry.restarts) == (342, 0, 0)
     assert Mode.MISSION in modes and top_m == pytest.approx(15, abs=1)
+
+
+def test_arducopter_gets_no_item_that_it_refuses():
+    mode, timer = Item(530, (0, 2, None, None)), Item(Command.START_PHOTOS, (0, 2, 0, None))
+    shoot = Item(Command.DIGICAM, lat=1, frame=Frame.ABOVE_HOME)
+    shot = replace(shoot, frame=Frame.NONE)
+    assert in_dialect((mode, timer, shoot), ARDUCOPTER) == (replace(timer, params=(0, 2, 0, 0)), shot)
+    assert in_dialect((mode, timer, shoot), PX4) == (mode, timer, shot)
+    assert in_dialect(survey().sorties[0], ARDUCOPTER) == survey().sorties[0]
+
+
+def test_px4_takes_the_gimbal_once_and_the_logbook_keeps_that(tmp_path):
+    sortie = in_dialect(survey().sorties[0], PX4)
+    commands = [item.command for item in sortie]
+    assert len(sortie) == len(survey().sorties[0]) + 1 and commands[commands.index(Command.GIMBAL) - 1] == 1001
+    assert in_dialect(sortie, PX4) == sortie
+    write_plan(replace(survey(), sorties=(sortie,)), tmp_path / "launch.plan")
+    assert difference(sortie, read_plan(tmp_path / "launch.plan").sorties[0]) is None
