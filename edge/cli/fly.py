@@ -5,19 +5,13 @@ from pathlib import Path
 
 import click
 
+from edge.cli.options import site_option
 from edge.pilot import SPEEDUP
 
 
 @click.command("fly")
 @click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option(
-    "--out",
-    "site",
-    required=True,
-    metavar="SITE",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The site's folder: a new one, or one to add to.",
-)
+@site_option
 @click.option(
     "--connect",
     metavar="URL",

@@ -8,19 +8,14 @@ from pathlib import Path
 
 import click
 
+from edge.cli.options import site_option
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("map")
 @click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--out",
-    "site",
-    required=True,
-    metavar="SITE",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The site's folder: a new one, or one to add to.",
-)
+@site_option
 @click.option(
     "--quality",
     type=click.Choice(["live"], case_sensitive=False),

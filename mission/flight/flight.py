@@ -207,7 +207,9 @@ class Flight:
         elif refusals := surface_refusals(self._plan, surface, telemetry):
             self._turn_back(refusals[0])
         else:
-            self._alerts.tell("The low passes clear everything that the map shows.")
+            self._alerts.tell(
+                "The low passes clear everything that the map shows. It misses wires, poles and treetops."
+            )
             self.phase, self._gate = "paused", None
             self.resume()
 
