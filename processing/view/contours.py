@@ -53,9 +53,8 @@ def _open_ground(surface: Patch) -> Array:
     count, objects = cv2.connectedComponents((rises > _LOWEST_OBJECT_M).view(np.uint8))
     walls = cv2.morphologyEx(heights, cv2.MORPH_GRADIENT, _NEIGHBOURS) > 2 * surface.step_m * _WALL_SLOPE
     walled = np.bincount(objects[walls], minlength=count) > _WALL_SHARE * np.bincount(objects.ravel())
-    standing = (
-        cv2.dilate((walled[np.asarray(objects, int)] & (objects > 0)).view(np.uint8), _NEIGHBOURS, iterations=2) > 0
-    )
+    tall = walled[objects.astype(int)] & (objects > 0)
+    standing = cv2.dilate(tall.view(np.uint8), _NEIGHBOURS, iterations=2) > 0
     if not (known & ~standing).any():
         return surface.values
     return np.where(known, filled(np.where(standing, np.nan, surface.values)), np.nan)
