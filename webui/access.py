@@ -22,13 +22,15 @@ class _Joining(Body):
 @blueprint.get("/join")
 @allow(None)
 def join_page() -> str:
-    return render_template("join.html")
+    return render_template("join.html", revoked=COOKIE in request.cookies and not member())
 
 
 @blueprint.post("/api/join")
 @allow(None)
 def join() -> Response:
-    _admit(response := jsonify({}), body(_Joining).code)
+    token, response = current_app.config["DOOR"].join(body(_Joining).code, request.remote_addr), jsonify({})
+    # Not set_cookie, whose expiry date is wrong on a computer that has booted in 1970.
+    response.headers["Set-Cookie"] = f"{COOKIE}={token}; Max-Age={_COOKIE_S}; Path=/; HttpOnly; SameSite=Lax"
     return response
 
 
@@ -50,18 +52,9 @@ def list_codes() -> Response:
 @blueprint.delete("/api/codes/<any(viewer, operator):role>")
 @allow("operator")
 def revoke_code(role: Role) -> Response:
-    """An operator who revokes their own code stays in, or nobody could read the new one."""
-    revoke(appliance(), role)
-    response = _secret(jsonify(_invitations()))
-    if role == "operator" and COOKIE in request.cookies:
-        _admit(response, codes(appliance())[role][0])
-    return response
-
-
-def _admit(response: Response, code: str) -> None:
-    token = current_app.config["DOOR"].join(code, request.remote_addr)
-    # Not set_cookie, whose expiry date is wrong on a computer that has booted in 1970.
-    response.headers["Set-Cookie"] = f"{COOKIE}={token}; Max-Age={_COOKIE_S}; Path=/; HttpOnly; SameSite=Lax"
+    """An operator who revokes their own code stays in, to read the new one and to keep the aircraft."""
+    revoke(appliance(), role, request.cookies.get(COOKIE, ""))
+    return _secret(jsonify(_invitations()))
 
 
 def _invitations() -> dict[Role, dict[str, Any]]:

@@ -17,6 +17,7 @@ COOKIE = "overflight"
 LARGEST_BODY = 8 * 2**20
 """Of any route. Larger files come in pieces."""
 _USUAL_BODY = 64 * 2**10
+_PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
@@ -43,7 +44,7 @@ def check_request() -> AnyResponse | None:
         abort(421, "Overflight does not go by this name. Use its IP address, or start it with --name.")
     if request.method not in ("GET", "HEAD"):
         # Another site's page can add no header without a CORS preflight, which is never granted.
-        foreign = request.origin is not None and urlsplit(request.origin).netloc != request.host
+        foreign = request.origin is not None and request.origin.partition("://")[2] != request.host
         if foreign or "X-Overflight" not in request.headers:
             abort(403, "A change must come from Overflight's own pages, or carry the header X-Overflight: 1.")
     if request.endpoint in (None, "static"):
@@ -76,7 +77,8 @@ def add_headers(response: Response) -> Response:
 
 def _member(host: str) -> Member | None:
     """A proxy on this computer passes on strangers, so it takes a loopback name, and no sign of a proxy, too."""
-    if _is_loopback(request.remote_addr or "") and _is_loopback(host) and "X-Forwarded-For" not in request.headers:
+    proxied = any(name in request.headers for name in _PROXY_HEADERS)
+    if _is_loopback(request.remote_addr or "") and _is_loopback(host) and not proxied:
         return THIS_COMPUTER
     return member_of(appliance(), token) if (token := request.cookies.get(COOKIE)) else None
 

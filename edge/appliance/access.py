@@ -36,16 +36,20 @@ def codes(appliance: Appliance) -> dict[Role, tuple[str, int]]:
     """Each role's code, and how many devices have joined with it."""
     with appliance.writing() as db:
         for role in set(get_args(Role)) - {role for (role,) in db.execute("SELECT role FROM codes")}:
-            code = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
-            db.execute("INSERT INTO codes VALUES (?, ?)", [code, role])
+            db.execute("INSERT INTO codes VALUES (?, ?)", [_new_code(), role])
         rows = db.execute("SELECT role, code, COUNT(id) FROM codes LEFT JOIN members USING (code) GROUP BY code")
         return {role: (f"{code[:4]}-{code[4:]}", devices) for role, code, devices in rows}
 
 
-def revoke(appliance: Appliance, role: Role) -> None:
-    """Shuts out every device that joined with the role's code. The role gets a new one."""
+def revoke(appliance: Appliance, role: Role, spared_token: str = "") -> None:
+    """Gives the role a new code, and shuts out every device that joined with the old one, but for that token's."""
     with appliance.writing() as db:
-        db.execute("DELETE FROM codes WHERE role = ?", [role])
+        db.execute("INSERT INTO codes VALUES (?, ?)", [code := _new_code(), role])
+        db.execute(
+            "UPDATE members SET code = ? WHERE token_sha256 = ? AND code IN (SELECT code FROM codes WHERE role = ?)",
+            [code, _digest(spared_token), role],
+        )
+        db.execute("DELETE FROM codes WHERE role = ? AND code != ?", [role, code])
 
 
 def member_of(appliance: Appliance, token: str) -> Member | None:
@@ -80,6 +84,10 @@ class Door:
                     )
                 db.execute("INSERT INTO members (token_sha256, code) VALUES (?, ?)", [_digest(token), code])
         return token
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
 
 
 def _digest(token: str) -> str:

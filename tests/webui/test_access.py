@@ -71,6 +71,8 @@ def test_every_route_of_the_api_is_documented(app):
         ("localhost", "192.168.4.20", {}, 401),
         ("192.168.4.1:8080", "192.168.4.20", {}, 401),
         ("localhost", "127.0.0.1", {"X-Forwarded-For": "192.168.4.20"}, 401),
+        ("localhost", "127.0.0.1", {"Forwarded": "for=192.168.4.20"}, 401),
+        ("localhost", "127.0.0.1", {"X-Real-IP": "192.168.4.20"}, 401),
     ],
 )
 def test_only_this_computer_needs_no_code(app, host, address, headers, status):
@@ -89,10 +91,17 @@ def test_a_code_as_a_tired_person_types_it(app, appliance):
 def test_revoking_shuts_out_the_others_and_a_restart_shuts_out_nobody(app, appliance):
     viewer, first, second = Phone(app, "viewer"), Phone(app, "operator"), Phone(app, "operator")
     old = codes(appliance)["operator"][0]
+    name = first.ask("GET", "/api/live").json["you"]
+    assert [first.join("wrong").status_code for _ in range(6)][-1] == 429  # Guessing is a reason to revoke.
     assert first.ask("DELETE", "/api/codes/operator").json["operator"]["code"] != old
+    assert first.ask("GET", "/api/live").json["you"] == name
     viewer._client.application = create_app(Appliance.open(appliance.root), names=["field.test"])
     assert [each.ask("GET", "/api/live").status_code for each in (viewer, first, second)] == [200, 200, 401]
-    assert "revoked" in second.join(old).json["error"]
+    assert "revoked" in Phone(app, address="192.168.4.21").join(old).json["error"]
+    assert "has been revoked" in second.ask("GET", "/join").text
+    assert "has been revoked" not in Phone(app).ask("GET", "/join").text
+    first.ask("DELETE", "/api/codes/viewer")
+    assert [each.ask("GET", "/api/codes").status_code for each in (viewer, first)] == [401, 200]
     assert appliance.database.stat().st_mode & 0o077 == 0
 
 
@@ -130,6 +139,7 @@ def test_a_phone_joins_by_the_qr_code_and_another_by_typing(browser, tmp_path):
     typed.get_by_label("Access code").fill(operator.locator("#viewer-code").inner_text().lower())
     typed.keyboard.press("Enter")
     expect(typed.locator("body")).to_have_attribute("data-role", "viewer")
+    expect(typed.get_by_role("link", name="Enter a code")).to_be_visible()
 
     operator.get_by_role("button", name="Revoke").first.click()
     operator.get_by_role("dialog").get_by_role("button", name="Revoke").click()
