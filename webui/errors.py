@@ -12,6 +12,8 @@ from edge.appliance.sites import NoSuchSite
 from processing.errors import OverflightError
 from webui.context import wants_page
 
+_OF_THE_DISK = (OSError, sqlite3.OperationalError)
+
 
 def explain_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
@@ -19,8 +21,17 @@ def explain_errors(app: Flask) -> None:
     app.register_error_handler(NoSuchSite, lambda error: _refusal(str(error), 404))
     app.register_error_handler(TooManyGuesses, lambda error: _refusal(str(error), 429))
     app.register_error_handler(ValidationError, _invalid)
-    for kind in (OSError, sqlite3.OperationalError):
+    for kind in _OF_THE_DISK:
         app.register_error_handler(kind, _disk_trouble)
+
+
+def message_of(error: Exception) -> str:
+    if isinstance(error, OverflightError):
+        return str(error)
+    if isinstance(error, _OF_THE_DISK):
+        cause = getattr(error, "strerror", None) or error
+        return f"The disk failed ({cause}). Check that it is plugged in and has room, and try again."
+    return f"Part of this screen is out of date, through a fault in Overflight ({type(error).__name__})."
 
 
 def _invalid(error: ValidationError) -> ResponseReturnValue:
@@ -29,8 +40,7 @@ def _invalid(error: ValidationError) -> ResponseReturnValue:
 
 
 def _disk_trouble(error: Exception) -> ResponseReturnValue:
-    cause = getattr(error, "strerror", None) or error
-    return _refusal(f"The disk failed ({cause}). Check that it is plugged in and has room, and try again.", 507)
+    return _refusal(message_of(error), 507)
 
 
 def _refusal(message: str, status: int) -> ResponseReturnValue:

@@ -11,6 +11,7 @@ from edge.pilot.aircraft import Connection, usual_links
 from edge.pilot.job import Request
 from edge.pilot.logbook import Logbook, is_dry_run
 from edge.pilot.tower import Tower
+from edge.planning.habits import opening_bounds
 from edge.site.viewing import SiteView
 from mission.flight.orders import Order
 from mission.flight.pilot import Status
@@ -42,7 +43,8 @@ def _tower() -> Tower:
 @blueprint.get("/sites/<site_id>/fly")
 @allow("viewer")
 def page(site_id: str) -> str:
-    return render_template("fly.html", connection=Connection.of(appliance()), links=usual_links())
+    bounds = opening_bounds(appliance(), site_of(site_id))
+    return render_template("fly.html", bounds=bounds, connection=Connection.of(appliance()), links=usual_links())
 
 
 @blueprint.get("/api/flight")

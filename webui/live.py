@@ -15,6 +15,7 @@ from typing import Any
 from flask import Blueprint, Response, current_app, request
 
 from webui.context import member, site_of
+from webui.errors import message_of
 from webui.guard import allow
 
 blueprint = Blueprint("live", __name__)
@@ -27,6 +28,7 @@ class _News:
     fresh_until_s: float = 0.0
     version: str = ""
     text: str = ""
+    failing: bool = False
 
 
 def topic(name: str, of_site: bool, fresh_s: float = 0.2) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -42,14 +44,23 @@ def topic(name: str, of_site: bool, fresh_s: float = 0.2) -> Callable[[Callable[
 @blueprint.get("/api/live")
 @allow("viewer")
 def live() -> Response:
-    """Each topic that the query names, unless the query gives its present version."""
+    """Each topic that the query names, unless the query gives its present version.
+
+    A fault in one topic is told beside the others, so that a deleted or damaged site never hides the flight.
+    """
     current_app.config["TOWER"].hear_from(member())
-    site_id, changed = request.args.get("site", ""), []
+    site_id, changed, fault = request.args.get("site", ""), [], None
     for name in _topics.keys() & request.args.keys():
-        version, text = _news(name, site_id)
+        try:
+            version, text = _news(name, site_id)
+        except Exception as error:
+            if name == "flight":  # Old telemetry must look old, which it does when no answer comes.
+                raise
+            fault = message_of(error)
+            continue
         if version != request.args[name]:
             changed.append(f'"{name}":{{"version":"{version}","value":{text}}}')
-    head = f'"clock_s":{time.monotonic():.3f},"you":{json.dumps(member().name)}'
+    head = f'"clock_s":{time.monotonic():.3f},"you":{json.dumps(member().name)},"fault":{json.dumps(fault)}'
     text = f'{{{head},"topics":{{{",".join(changed)}}}}}'
     return Response(text, mimetype="application/json", headers={"Cache-Control": "no-store"})
 
@@ -62,7 +73,13 @@ def _news(name: str, site_id: str) -> tuple[str, str]:
     news = current_app.extensions.setdefault("news", {}).setdefault((name, *arguments), _News())
     with news.lock:
         if time.monotonic() > news.fresh_until_s:
-            news.text = json.dumps(read(*arguments), separators=(",", ":"))
+            try:
+                news.text, news.failing = json.dumps(read(*arguments), separators=(",", ":")), False
+            except Exception:
+                if not news.failing:
+                    current_app.logger.exception("The topic %s failed", name)
+                news.failing = True
+                raise
             news.version = hashlib.sha256(news.text.encode()).hexdigest()[:12]
             news.fresh_until_s = time.monotonic() + fresh_s
         return news.version, news.text

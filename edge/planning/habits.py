@@ -1,5 +1,6 @@
 """What the appliance remembers from one site to the next: the squad's camera and aircraft, and where it is."""
 
+from contextlib import suppress
 from statistics import fmean
 
 import numpy as np
@@ -9,8 +10,11 @@ from edge.maps.library import entries
 from edge.planning.draft import Draft
 from edge.site.folder import Site
 from edge.site.map_state import map_state
+from mission.formats.plans import read_plan
 from mission.plan import Place
+from processing.errors import OverflightError
 from processing.geo.frame import apart_m
+from processing.surface.tiles import bounds_of
 
 _EQUIPMENT = {"camera", "aircraft"}
 _SAME_PLACE_M = 100.0
@@ -36,7 +40,11 @@ def remember_place(appliance: Appliance, place: Place) -> None:
 
 
 def opening_bounds(appliance: Appliance, site: Site) -> list[float] | None:
-    """West, south, east and north of where to open a site that has nothing drawn."""
+    """West, south, east and north of where to open a site's map. It does not wait for the planner to start."""
+    with suppress(OverflightError):  # No plan, or one whose fault the screen will tell of.
+        plan = read_plan(site.plan)
+        stops = [(item.lon, item.lat) for sortie in plan.sorties for item in sortie if item.lat or item.lon]
+        return bounds_of(np.array([plan.home[::-1], *stops]))
     if bounds := map_state(site)["bounds"]:
         return bounds
     if place := appliance.setting("place"):

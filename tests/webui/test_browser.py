@@ -10,6 +10,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from edge.appliance.sites import create_site
+from edge.site.folder import Site
+from edge.site.markers import save_marker
 from tests.surveys import CAPTURES, OVERFLIGHT, wait_for
 from tests.webui.browsing import LAPTOP, assert_usable, on_map
 
@@ -48,6 +50,15 @@ def test_the_map_grows_on_a_phone(browser, appliance, photos, tmp_path):
     inbox.mkdir()
     page = browser.open("/sites/farm/view")
     expect(page.get_by_role("link", name="Plan a flight")).to_be_visible()
+    assert_usable(page)
+    gate = {"kind": "point", "points": [[9.2, 47.2]], "name": "Gate", "note": "", "colour": "red"}
+    save_marker(Site(site), "gate", 0, gate)
+    press(page, "Markers")
+    expect(page.locator("#markers-list")).to_contain_text("Gate")
+    wait_for(lambda: on_map(page, "map.queryRenderedFeatures({ layers: ['markers-symbols'] }).length"))
+    press(page, "Close")
+    expect(page.get_by_role("link", name="Plan a flight")).to_be_in_viewport()
+    assert page.locator("#empty").bounding_box()["y"] > page.locator("#map").bounding_box()["height"]
     assert_usable(page)
     assert page.evaluate(AGES) == [
         *["Flown 2 h 30 min ago"] * 2,

@@ -1,4 +1,5 @@
 import re
+import sqlite3
 import time
 from contextlib import closing
 
@@ -19,7 +20,7 @@ from tests.flights import (
     xy,
 )
 from tests.surveys import wait_for
-from tests.webui.browsing import LAPTOP, assert_usable
+from tests.webui.browsing import LAPTOP, assert_usable, on_map
 from tests.webui.flying import hold_to_launch, linked, planned_site
 from tests.webui.phones import Phone
 from webui.app import create_app
@@ -109,11 +110,35 @@ def test_what_cannot_be_flown_is_refused(appliance, client):
     assert client.get("/api/aircraft").json["connect"] is None
 
 
+def test_a_deleted_or_damaged_site_does_not_hide_the_flight(appliance, client, monkeypatch, caplog):
+    def damaged(_site):
+        raise sqlite3.DatabaseError("database disk image is malformed")
+
+    site = create_site(appliance, "Farm")
+    assert client.get(f"/api/live?site={site}&flight=&markers=").json["fault"] is None
+    monkeypatch.setattr("webui.view.map_state", damaged)
+    for site_id, fault in (("gone", "no such site"), (site, "DatabaseError"), (site, "DatabaseError")):
+        news = client.get(f"/api/live?site={site_id}&flight=&map=").json
+        assert fault in news["fault"] and news["topics"].keys() == {"flight"}
+    assert caplog.text.count("The topic map failed") == 1
+
+
 def test_two_batteries_from_a_phone_with_a_viewer_watching(appliance, browser):
     plan = survey(endurance_s=380)
     site = planned_site(appliance, plan, "<b>Farm</b>")
     with linked(appliance, aircraft_for(plan)) as aircraft:
-        page = browser.open(f"/sites/{site}/fly")
+        page = browser.open(f"/sites/{create_site(appliance, 'Unplanned')}/fly")
+        expect(page.get_by_text("No plan yet")).to_be_visible()
+        page.get_by_text("More").tap()
+        expect(page.get_by_label("Link to the aircraft")).to_be_in_viewport()
+        page.get_by_role("button", name="Save", exact=True).tap()
+        expect(page.get_by_label("Link to the aircraft")).to_be_hidden()
+
+        held = []
+        page.route("**/api/sites/*/plan", lambda route: held.append(route), times=1)
+        page.goto(f"/sites/{site}/fly")
+        assert on_map(page, f"map.getZoom() > 15 && map.getBounds().contains({list(HOME[::-1])})")
+        wait_for(lambda: page.wait_for_timeout(50) or held)[0].continue_()
         launch = page.get_by_role("button", name="Hold to launch")
         expect(launch).to_be_enabled()
         expect(page.get_by_text("Photos come by card")).to_be_in_viewport()
@@ -142,6 +167,12 @@ def test_two_batteries_from_a_phone_with_a_viewer_watching(appliance, browser):
         expect(viewer.locator("#flight-bar")).to_contain_text("Paused")
         expect(viewer.get_by_role("button", name="Return")).to_have_count(0)
         viewer.close()
+
+        browser.expect_refusals("ERR_FAILED")
+        page.route("**/api/live?*", lambda route: route.abort())
+        expect(page.locator("#link-figure")).not_to_contain_text("s")
+        page.unroute("**/api/live?*")
+        expect(page.locator("#link-figure")).to_contain_text("s")
 
         aircraft.speedup = 0.02
         aircraft.cut_link()

@@ -181,6 +181,9 @@ def test_a_new_site_starts_with_the_last_equipment_and_place(client, appliance, 
     assert put(client, camera="dji-mavic-3e", aircraft="dji-mavic-3e")["by_dji"]
     assert opening_bounds(appliance, other)[:2] == approx(lon_lat((0, 0))[0])
     assert client.get("/api/sites/other/plan").json["draft"]["aircraft"] == "dji-mavic-3e"
+    assert opening_bounds(appliance, farm) == approx(client.get(URL).json["route"]["bbox"], abs=1e-6)
+    other.plan.parent.mkdir(parents=True, exist_ok=True)
+    other.plan.write_text("{ half a plan")
     put(client, areas=[{"outline": [[179.999, -16.8], [-179.999, -16.8], [180, -16.801]]}], home=None)
     assert opening_bounds(appliance, other)[0] == approx(180)
 

@@ -8,6 +8,7 @@ from pytest import approx
 
 from edge.appliance.sites import create_site, find_site
 from mission.formats.plans import read_plan
+from tests.surveys import wait_for
 from tests.webui.browsing import LAPTOP, PHONE, assert_usable, on_map
 from tests.webui.drawing import drag, draw_area, draw_outline, tap_map
 from tests.webui.mapfiles import geotiff, lon_lat, quarters
@@ -127,3 +128,10 @@ def test_a_laptop_loads_a_map_and_plans_by_keyboard_in_step_with_another_operato
     assert another_operator(browser, "PUT", draft | {"purpose": "3d"})["refusal"] is None
     expect(button(page, "3D rehearsal")).to_have_attribute("aria-pressed", "true")
     assert (len(draft["zones"]), draft["camera"]) == (1, "dji-mavic-3e")
+
+    (west, south), (east, north) = on_map(page, "[0.4, 0.6].map(at => map.unproject([900 * at, 700 * at]).toArray())")
+    bow_tie = {"outline": [[west, south], [east, north], [east, south], [west, north]]}
+    another_operator(browser, "PUT", draft | {"areas": [bow_tie], "zones": []})
+    expect(page.get_by_text("The area crosses itself.")).to_be_visible()
+    drawn = "map.queryRenderedFeatures([450, 350], { layers: ['drawn-line'] }).length"
+    wait_for(lambda: on_map(page, drawn))

@@ -1,6 +1,7 @@
-// What every page has: the theme's switch, and the warning that Overflight is out of reach.
+// What every page has: the theme's switch, and the warning that its news is out of date.
+import { NO_CONTACT } from "./lib/api.js";
 import { byId, setText } from "./lib/dom.js";
-import { onContact } from "./lib/live.js";
+import { onContact, onFault } from "./lib/live.js";
 
 const root = document.documentElement;
 const showTheme = () => byId("theme").setAttribute("aria-pressed", root.dataset.theme === "night");
@@ -11,7 +12,20 @@ byId("theme").addEventListener("click", () => {
   showTheme();
 });
 
-onContact((trouble) => {
+function warn(trouble) {
   byId("no-contact").hidden = !trouble;
   setText(byId("no-contact"), trouble ?? "");
+}
+onFault(warn);
+onContact((trouble) => {
+  warn(trouble);
+  for (const note of trouble ? [] : document.querySelectorAll(".note[role=alert]")) {
+    if (note.textContent === NO_CONTACT) setText(note, "Contact was lost, and is back. Try again.");
+  }
+});
+
+// At the foot of a sheet, what a summary opens would be out of sight.
+document.addEventListener("click", ({ target }) => {
+  const details = target.closest("summary")?.parentElement;
+  if (details && !details.open) requestAnimationFrame(() => details.scrollIntoView({ block: "nearest" }));
 });

@@ -61,12 +61,16 @@ onContact((trouble) => {
   if (isAloft(flight)) alarm(trouble ? "This device is out of contact. The flight goes on." : "Contact is back.", !!trouble);
 });
 
+async function give(verb) {
+  try {
+    await order(flight, verb.toLowerCase());
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    alarm(`${verb} failed. ${error.message}`, true);
+  }
+}
+
 if (pause) {
-  onPress(pause, () => order(flight, pause.textContent.toLowerCase()));
-  // Never held back by an earlier tap that is still on its way.
-  byId("return").addEventListener("click", () =>
-    order(flight, "return").catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      alarm(`Return failed. ${error.message}`, true);
-    }));
+  onPress(pause, () => give(pause.textContent));
+  byId("return").addEventListener("click", () => give("Return")); // Never held back by a tap that is still on its way.
 }

@@ -2,7 +2,7 @@
 import { api, isOperator, Refusal, site, siteApi, sitePage } from "../lib/api.js";
 import { acting, byId, confirmed, onPress } from "../lib/dom.js";
 import { onContact, refresh, watch } from "../lib/live.js";
-import { createMap, Follower } from "../map/base.js";
+import { createMap, Follower, openingBounds } from "../map/base.js";
 import { showOrtho } from "../map/ortho.js";
 import { showRoute } from "../map/route.js";
 import { showMarkers } from "../tools/markers-layer.js";
@@ -32,21 +32,26 @@ async function connect() {
 }
 
 // Opening the screen starts the preflight. After that it is asked for, or two screens could fight over the link.
-async function takeStock(opening) {
-  const flown = await api("GET", siteApi("flown"));
-  update({ flown });
-  const free = !state.flight || !state.flight.link || !state.flight.busy;
-  if (opening && isOperator && free && flown.sorties_left && !flown.dry_run && !(here() && !here().link)) await connect();
+function takeStock(opening) {
+  return acting(byId("lead"), async () => {
+    const flown = await api("GET", siteApi("flown"));
+    update({ flown });
+    const free = !state.flight || !state.flight.link || !state.flight.busy;
+    if (opening && isOperator && free && flown.sorties_left && !flown.dry_run && !(here() && !here().link)) await connect();
+  });
 }
 
 watch("flight", (flight) => {
   const opening = state.flight === undefined, before = here();
   update({ flight });
   if (here()?.checklist !== before?.checklist) callOffHold();
-  if (opening || (before && !here())) acting(byId("lead"), () => takeStock(opening));
+  if (opening || (before && !here())) takeStock(opening);
 });
 watch("map", ({ bounds }) => update({ mapped: Boolean(bounds) }));
-onContact((trouble) => update({ inContact: !trouble }));
+onContact((trouble) => {
+  update({ inContact: !trouble });
+  if (!trouble) takeStock(false);
+});
 
 if (isOperator) {
   callOffHold = onHold(byId("launch"), () => {
@@ -68,10 +73,10 @@ if (isOperator) {
   const form = byId("connection");
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    acting(form.querySelector("button"), async () => {
+    acting(byId("save-link"), async () => {
       const texts = ["connect", "photos", "forward"].map((name) => [name, form[name].value.trim() || null]);
       await api("PUT", "/api/aircraft", { ...Object.fromEntries(texts), onboard: form.onboard.checked });
-      await connect();
+      if (state.flown?.sorties_left !== null) await connect();
       byId("more").open = false;
     });
   });
@@ -79,8 +84,9 @@ if (isOperator) {
 
 const map = await createMap();
 const follower = new Follower(map);
+follower.show(openingBounds);
 aircraft = new AircraftLayer(map);
-showOrtho(map, { cameras: false });
+showOrtho(map, { cameras: false, underRoute: true });
 showMarkers(map);
 byId("fit").addEventListener("click", () => follower.resume());
 watch("track", ({ line, latest_photo: photo }) => {
@@ -91,14 +97,18 @@ watch("track", ({ line, latest_photo: photo }) => {
 });
 update({});
 
+let asked = 0;
 async function showPlan() {
+  const turn = ++asked;
   try {
-    const { route } = await api("GET", siteApi("plan"));
+    const [{ route }, flown] = await Promise.all([api("GET", siteApi("plan")), api("GET", siteApi("flown"))]);
+    if (turn !== asked) return;
+    update({ flown });
     showRoute(map, route);
-    if (route) follower.show(await map.getSource("route").getBounds());
+    if (route) follower.show((await map.getSource("route").getBounds()).toArray());
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    setTimeout(showPlan, 5000);
+    setTimeout(() => turn === asked && showPlan(), 5000);
   }
 }
-showPlan();
+watch("plan", showPlan);

@@ -22,15 +22,15 @@ function offer(headline, advice, shown) {
   for (const id of [...ACTIONS, ...EXTRAS]) if (byId(id)) byId(id).hidden = !shown.includes(id);
 }
 
-function showTelemetry(flight, stale) {
+function showTelemetry(flight, inContact) {
   const { battery, height_m: height, from_home_m: range } = flight.aircraft;
   const known = (value, spell) => value === null ? "–" : spell(value);
-  byId("telemetry").classList.toggle("stale", stale);
+  byId("telemetry").classList.toggle("stale", isSilent(flight) || !inContact);
   setText(byId("battery-figure"), known(battery, (share) => `${Math.round(100 * share)}%`));
   setText(byId("height-figure"), known(height, (m) => `${Math.round(m) || 0} m`));
   setText(byId("range-figure"), known(range, (m) => m < 1000 ? `${Math.round(m)} m` : distance(m)));
   setText(byId("photos-figure"), String(flight.photos));
-  setText(byId("link-figure"), known(flight.link_age_s, (s) => `${s.toFixed(s < 10 ? 1 : 0)} s`));
+  setText(byId("link-figure"), known(inContact ? flight.link_age_s : null, (s) => `${s.toFixed(s < 10 ? 1 : 0)} s`));
 }
 
 function showFlown({ dry_run: dry }, mapped, connected) {
@@ -44,7 +44,7 @@ function showIdle({ flown, other, mapped, starting }) {
     byId("to-flight").href = sitePage("fly", other.site);
     offer("The aircraft is in use", `It is flying at ${other.site_name}.`, ["to-flight"]);
   } else if (!flown || starting) offer("Connecting", "", []);
-  else if (flown.sorties_left === null) offer("No plan yet", "", ["to-plan"]);
+  else if (flown.sorties_left === null) offer("No plan yet", "", ["to-plan", "connection"]);
   else if (!flown.sorties_left) showFlown(flown, mapped, false);
   else {
     const left = `${plural(flown.sorties_left, "battery", "batteries")} to fly.`;
@@ -81,10 +81,12 @@ export function showSheet({ flight: any, flown, mapped, inContact, starting }) {
   byId("preflight").hidden = !flight?.checks.length || flight.busy;
   byId("cut-short").hidden = !flight?.cut_short;
   byId("holder").hidden = !flight?.holder;
+  byId("more").hidden = !isOperator && !flight?.holder && !flight?.alerts.length;
+  if (isOperator) setText(byId("save-link"), flown?.sorties_left === null ? "Save" : "Save and connect");
   showSwap(step);
   if (!flight) return showIdle({ flown, other: any, mapped, starting });
   showConnected(flight, mapped, step);
-  showTelemetry(flight, isSilent(flight) || !inContact);
+  showTelemetry(flight, inContact);
   showChecks(flight);
   setText(byId("cut-short"), flight.cut_short ?? "");
   setText(byId("holder"), flight.holder === you() ? "You hold the aircraft." : `${flight.holder} holds the aircraft.`);

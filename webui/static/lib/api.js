@@ -4,6 +4,8 @@ export const isOperator = document.body.dataset.role === "operator";
 export const sitePage = (screen, id = site) => `/sites/${encodeURIComponent(id)}/${screen}`;
 export const siteApi = (path, id = site) => `/api${sitePage(path, id)}`;
 
+export const NO_CONTACT = "No contact with Overflight. Check the Wi-Fi.";
+
 export class Refusal extends Error {
   // The status is 0 if no answer came.
   constructor(message, status = 0) {
@@ -23,7 +25,7 @@ export async function api(method, path, body, { timeoutMs = 30000, priority = "a
     answer = await response.json();
   } catch {
     if (response && !response.ok) throw new Refusal(`Overflight refused that (${response.statusText}).`, response.status);
-    throw new Refusal("No contact with Overflight. Check the Wi-Fi.");
+    throw new Refusal(NO_CONTACT);
   }
   if (response.status === 401) location.assign("/join");
   if (!response.ok) throw new Refusal(answer.error, response.status);

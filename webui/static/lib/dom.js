@@ -28,6 +28,13 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Call `listener` now and at each change of theme, with whether it is night.
+export function watchNight(listener) {
+  const root = document.documentElement, tell = () => listener(root.dataset.theme === "night");
+  new MutationObserver(tell).observe(root, { attributeFilter: ["data-theme"] });
+  tell();
+}
+
 const messages = new WeakMap();
 
 // Show a message beside a control, below its row if it is in one. Null takes the message away.

@@ -1,9 +1,9 @@
 // Whatever changes on the appliance, by topic, from one request that is repeated.
-import { api, site } from "./api.js";
+import { api, NO_CONTACT, site } from "./api.js";
 
-const EVERY_MS = 400, HIDDEN_EVERY_MS = 2000, TIMEOUT_MS = 5000, STALE_MS = 3000;
+const EVERY_MS = 400, HIDDEN_EVERY_MS = 2000, TIMEOUT_MS = 5000, STALE_MS = 3000, GRACE_MS = 500;
 const topics = new Map();
-const contactListeners = [];
+const contactListeners = [], faultListeners = [];
 let timer = null, asking = false, trouble = null;
 let heard = { clockS: null, atMs: performance.now(), you: null };
 
@@ -18,6 +18,9 @@ export function watch(name, listener) {
 
 // Call `listener` with a message when contact is lost, and with null when it is back.
 export const onContact = (listener) => contactListeners.push(listener);
+
+// Call `listener` at each answer, with why a topic is missing from it, or with null.
+export const onFault = (listener) => faultListeners.push(listener);
 
 // The appliance's own steady clock. A phone's is no use, for the two may be years apart.
 export const clockS = () => heard.clockS + (performance.now() - heard.atMs) / 1000;
@@ -38,7 +41,8 @@ function tell(now) {
 async function ask() {
   asking = true;
   const versions = [...topics].map(([name, { version }]) => [name, version]);
-  const late = setTimeout(() => tell("No contact with Overflight. Check the Wi-Fi."), STALE_MS);
+  // In two steps, for if it is this page that has stalled, the answer is waiting and must be read first.
+  let late = setTimeout(() => late = setTimeout(() => tell(NO_CONTACT), GRACE_MS), STALE_MS - GRACE_MS);
   let news = {};
   try {
     const query = new URLSearchParams([["site", site], ...versions]);
@@ -46,6 +50,7 @@ async function ask() {
     heard = { clockS: answer.clock_s, atMs: performance.now(), you: answer.you };
     news = answer.topics;
     tell(null);
+    for (const listener of faultListeners) listener(answer.fault);
   } catch (refusal) {
     tell(refusal.message);
   }

@@ -14,6 +14,8 @@ export const COLOURS = {
   violet: "#d2a1ff",
 };
 
+export const PLACE_ZOOM = 16;
+
 // From the bottom. `map.addLayer(layer, "top-of-ortho")` puts a layer in that band, whatever order modules load in.
 const BANDS = ["basemaps", "pictures", "ortho", "terrain", "grid", "plan", "photos", "markers", "flight", "tools"];
 
@@ -22,6 +24,15 @@ export const feature = (type, coordinates, properties = {}) => ({ type: "Feature
 
 // Of a browser's six connections, two stay free for news and for an order to the aircraft.
 setMaxParallelImageRequests(4);
+
+// Where the page says to open, or null.
+export const openingBounds = JSON.parse(document.getElementById("map").dataset.bounds);
+
+// A lone place is shown with some ground round it.
+function fitting(bounds) {
+  const [west, south, east, north] = bounds.flat();
+  return { padding: 28, maxZoom: west === east && south === north ? PLACE_ZOOM : 20, animate: false };
+}
 
 export async function createMap(options = {}) {
   const band = (name) => ({ id: `top-of-${name}`, type: "background", layout: { visibility: "none" } });
@@ -33,6 +44,7 @@ export async function createMap(options = {}) {
     maxZoom: 23,
     maxPitch: 0,
     ...options,
+    ...(openingBounds && { bounds: openingBounds, fitBoundsOptions: fitting(openingBounds) }),
   });
   map.addControl(new ScaleControl());
   await map.once("load");
@@ -71,6 +83,6 @@ export class Follower {
   }
 
   #fit() {
-    if (this.#following && this.#bounds) this.#map.fitBounds(this.#bounds, { padding: 28, maxZoom: 20, animate: false });
+    if (this.#following && this.#bounds) this.#map.fitBounds(this.#bounds, fitting(this.#bounds));
   }
 }

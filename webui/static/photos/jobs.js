@@ -7,8 +7,8 @@ import { showNote, showWork } from "./work.js";
 
 export const isOpen = ({ state }) => ["queued", "running", "waiting"].includes(state);
 
-function noteOf(job, cutOff) {
-  if (job.state === "failed") return { text: job.message, tone: "poor" };
+function noteOf(job, cutOff, followed) {
+  if (job.state === "failed") return { text: `${followed ? "An earlier job failed: " : ""}${job.message}`, tone: "poor" };
   if (job.state === "cancelled") return { text: "Mapping was cancelled. Retry goes on from where it stopped." };
   const missing = `${plural(job.missing, "file has", "files have")} not arrived.`;
   return cutOff && { text: `${missing} Choose the same photos again: only the rest is sent.`, tone: "fair" };
@@ -27,7 +27,9 @@ export class JobList {
     for (const [id, row] of this.#rows) {
       if (!shown.has(id) && this.#rows.delete(id)) row.node.remove();
     }
-    for (const job of shown.values()) this.#fill(Object.assign(this.#rows.get(job.id) ?? this.#add(job), { job }));
+    for (const job of shown.values()) {
+      this.#fill(Object.assign(this.#rows.get(job.id) ?? this.#add(job), { job }), job !== jobs.at(-1));
+    }
   }
 
   #add({ id }) {
@@ -40,12 +42,12 @@ export class JobList {
     return row;
   }
 
-  #fill({ node, job }) {
+  #fill({ node, job }, followed) {
     const open = isOpen(job), cutOff = open && job.missing > 0 && !this.#sender.sends(job.id);
     const idle = { queued: "Waiting its turn", running: "Starting", waiting: "Waiting for photos" }[job.state];
     node.querySelector(".work").hidden = !open;
     if (open) showWork(node.querySelector(".work"), job.stage ?? idle, job.share ?? 0, cutOff ? null : job.left_s);
-    showNote(node.querySelector("[role=status]"), noteOf(job, cutOff));
+    showNote(node.querySelector("[role=status]"), noteOf(job, cutOff, followed));
     const offered = { proceed: cutOff && job.arrived > 0, retry: !open, dismiss: !open };
     for (const [action, shown] of Object.entries(offered)) {
       node.querySelector(`[data-action=${action}]`).hidden = !shown;

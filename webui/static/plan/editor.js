@@ -2,6 +2,7 @@
 import { byId } from "../lib/dom.js";
 import { collection, COLOURS, feature } from "../map/base.js";
 import { hatching } from "../map/route.js";
+import { only } from "../tools/symbols.js";
 import { Handles } from "./handles.js";
 import { beside, PARTS, ringsOf, spliced, stored, TITLES, without } from "./shapes.js";
 
@@ -106,9 +107,11 @@ export class Editor {
 
   #show() {
     const chosen = this.#enabled && this.#exists(this.#chosen ?? {}) ? this.#chosen : null;
-    const outlines = this.#shapes().filter(({ shape }) => shape.outline.length > 2).map(({ part, index, shape }) => {
+    const outlines = this.#shapes().filter(({ shape }) => shape.outline.length > 2).flatMap(({ part, index, shape }) => {
       const rings = ringsOf(shape).map((ring) => [...ring, ring[0]].map((point) => beside(point, shape.outline[0][0])));
-      return feature("Polygon", rings, { part, index, chosen: sameShape(chosen, { part, index }) });
+      const properties = { part, index, chosen: sameShape(chosen, { part, index }) };
+      // MapLibre would drop the rim with a polygon whose crossed halves cancel.
+      return [feature("Polygon", rings, properties), feature("MultiLineString", rings, properties)];
     });
     this.#map.getSource("drawn").setData(collection(outlines));
     byId("undo").hidden = !this.#session.canUndo;
@@ -166,14 +169,14 @@ export class Editor {
 
 function addLayers(map) {
   const colour = ["match", ["get", "part"], "zones", COLOURS.poor, "targets", COLOURS.fair, COLOURS.white];
-  const add = (id, type, paint, more) =>
-    map.addLayer({ id, type, source: "drawn", paint, ...more }, "top-of-markers");
+  const add = (id, type, paint, ...conditions) => {
+    const filter = ["all", only(type === "fill" ? "Polygon" : "LineString"), ...conditions];
+    map.addLayer({ id, type, source: "drawn", paint, filter }, "top-of-markers");
+  };
   const widthPx = ["case", ["get", "chosen"], 3.5, 2];
   map.addSource("drawn", { type: "geojson", data: collection([]), maxzoom: 22 });
   add("drawn-fill", "fill", { "fill-color": colour, "fill-opacity": 0.08 });
-  add("drawn-hatching", "fill", { "fill-pattern": hatching(map), "fill-opacity": 0.6 }, {
-    filter: ["==", ["get", "part"], "zones"],
-  });
+  add("drawn-hatching", "fill", { "fill-pattern": hatching(map), "fill-opacity": 0.6 }, ["==", ["get", "part"], "zones"]);
   add("drawn-casing", "line", { "line-color": COLOURS.ink, "line-width": ["+", widthPx, 2], "line-opacity": 0.6 });
   add("drawn-line", "line", { "line-color": colour, "line-width": widthPx });
 }

@@ -4,12 +4,13 @@ import { acting, byId, element, onPress } from "../lib/dom.js";
 import { size } from "../lib/format.js";
 import { watch } from "../lib/live.js";
 import { upload } from "../lib/upload.js";
+import { PLACE_ZOOM } from "../map/base.js";
 import { notice } from "./notice.js";
 import { TIMEOUT_MS } from "./session.js";
 import { boundsOf, hasWork, pointsOf, stored } from "./shapes.js";
 
 const LARGEST_FILE = 20e6;
-const PLACE_ZOOM = 16, CLOSEST_ZOOM = 18.5;
+const CLOSEST_ZOOM = 18.5;
 const SMALL_MAP_PX = 280;
 const PADDING = { top: 72, right: 84, bottom: 56, left: 36 }; // Clear of the buttons over the map.
 

@@ -1,7 +1,7 @@
 // The plan screen.
 import { byId, setText } from "../lib/dom.js";
 import { patiently } from "../lib/upload.js";
-import { createMap } from "../map/base.js";
+import { createMap, openingBounds } from "../map/base.js";
 import { showOrtho } from "../map/ortho.js";
 import { showMarkers } from "../tools/markers-layer.js";
 import { startChoices } from "./choices.js";
@@ -14,12 +14,11 @@ import { Steps } from "./steps.js";
 
 const opening = patiently(() => Session.open()).catch((refusal) => setText(byId("loading"), refusal.message));
 const [map, session] = await Promise.all([createMap({ center: [0, 25], zoom: 0 }), opening]);
-showOrtho(map, { cameras: false });
+showOrtho(map, { cameras: false, underRoute: true });
 showMarkers(map);
 
 if (session) {
-  const bounds = JSON.parse(byId("where").dataset.bounds);
-  if (!showPlan(map, session) && bounds) showBounds(map, bounds);
+  if (!showPlan(map, session) && openingBounds) showBounds(map, openingBounds);
   startGoing(map, session, new Steps(map, session));
   startChoices(session);
   startLeaving(session);

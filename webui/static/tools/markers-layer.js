@@ -1,4 +1,5 @@
 // The site's markers, lines and areas on any map.
+import { watchNight } from "../lib/dom.js";
 import { collection, COLOURS, feature } from "../map/base.js";
 import { watchMarkers } from "./marker-store.js";
 import { anchorOf, strokesOf } from "./shapes.js";
@@ -33,8 +34,7 @@ export function showMarkers(map) {
     },
     paint: LETTERING.paint,
   });
-  colourIn(map);
-  new MutationObserver(() => colourIn(map)).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  watchNight((night) => colourIn(map, night));
   watchMarkers((markers) => map.getSource("markers").setData(collection(markers.flatMap(featuresOf))));
 }
 
@@ -44,8 +44,8 @@ function bySymbol(pick) {
 }
 
 // At night the map is grey under red glass, and only white stands out.
-function colourIn(map) {
-  const colourOf = ({ colour }) => document.documentElement.dataset.theme === "night" ? COLOURS.white : colour;
+function colourIn(map, night) {
+  const colourOf = ({ colour }) => night ? COLOURS.white : colour;
   for (const [name, symbol] of Object.entries(SYMBOLS)) {
     const id = `marker-${name}`, image = symbolImage(name, colourOf(symbol), PIXEL_RATIO);
     if (map.hasImage(id)) map.updateImage(id, image);

@@ -4,6 +4,8 @@ import { byId, element } from "../lib/dom.js";
 import { watch } from "../lib/live.js";
 import { paced } from "../lib/paced.js";
 import { addRaster, layerUrl, onMapChange, removeTiled } from "../map/tiled.js";
+import { watchMarkers } from "../tools/marker-store.js";
+import { boundsOf } from "../tools/shapes.js";
 import { dayOf } from "./age.js";
 import { Contours } from "./contours.js";
 import { showLegend, showNote } from "./legend.js";
@@ -21,8 +23,8 @@ export function offerLayers(map, photos, follower) {
   const chosen = { look: "ortho", contours: false, cameras: false, swipe: false, tilted: false, survey: null };
   const contours = new Contours(map), swipe = new Swipe(map);
   const looks = [...document.querySelectorAll("[data-look]")], switches = document.querySelectorAll("[data-switch]");
-  let state = null, lookUrl = null, widerBounds = null;
-  const follow = () => follower.show(widerBounds ?? state?.bounds);
+  let state = null, lookUrl = null, widerBounds = null, markedBounds = null;
+  const follow = () => follower.show(widerBounds ?? state?.bounds ?? markedBounds);
 
   async function explain() {
     const { look, survey, swipe: swiping } = chosen, url = lookUrl;
@@ -65,7 +67,7 @@ export function offerLayers(map, photos, follower) {
     const { earlier = [], bounds } = state ?? {};
     for (const control of document.querySelectorAll(".of-surveys")) control.hidden = !earlier.length;
     byId("survey-choice").hidden = earlier.length < 2 || !(chosen.swipe || chosen.look === "change");
-    document.querySelector(".mapped").dataset.map = bounds || chosen.swipe ? "some" : "none";
+    if (state) layOut(bounds || chosen.swipe ? "some" : markedBounds ? "markers" : "none");
   }
 
   for (const button of looks) button.addEventListener("click", () => choose({ look: button.dataset.look }));
@@ -78,6 +80,12 @@ export function offerLayers(map, photos, follower) {
   byId("survey").addEventListener("change", ({ target }) => choose({ survey: Number(target.value) }));
   offerPanel(map);
   onMapChange(() => explainSoon());
+  watchMarkers((markers) => {
+    // Kept when the last one goes, or the tools would vanish from under a finger.
+    if (markers.length) markedBounds = boundsOf(markers.flatMap(({ points }) => points));
+    showSurveys();
+    follow();
+  });
   watch("map", (now) => {
     const surveys = (each) => JSON.stringify([each?.earlier, each?.survey]);
     const same = surveys(now) === surveys(state);
@@ -93,6 +101,13 @@ export function offerLayers(map, photos, follower) {
     const survey = now.earlier.at(-1)?.survey;
     choose(survey ? { survey } : { swipe: false, look: chosen.look === "change" ? "ortho" : chosen.look });
   });
+}
+
+// The card that says why there is no map lies over the grid, or in the sheet if it would cover markers.
+function layOut(shown) {
+  document.querySelector(".mapped").dataset.map = shown;
+  const place = document.querySelector(shown === "markers" ? ".sheet-body" : ".stage");
+  if (byId("empty").parentNode !== place) place.prepend(byId("empty"));
 }
 
 // On a phone, the choices take the place of the sheet's other controls until the map is tapped.

@@ -57,6 +57,7 @@ function lines(state) {
   if (state.queued) return ["Waiting to map", `${counts(state)} · unchecked`, ""];
   if (progress?.message) return ["Mapping failed", "Tap to see why", "poor"];
   if (running) return [STAGES[progress?.stage] ?? STAGES.mapping, `${counts(state)} · unchecked`, ""];
+  if (!state.bounds && !progress?.expected) return ["No new map yet", "This is the earlier survey", ""];
   return ["Mapping stopped early", `${counts(state)} · unchecked`, "fair"];
 }
 
@@ -75,6 +76,8 @@ function showAbout(state) {
   const report = finished ? state.report : null;
   const unfinished = running
     ? "The map is still being made, and may yet move by metres. Its accuracy is checked when it is finished."
+    : !state.bounds && !progress?.expected
+    ? "The new survey has no photos yet."
     : "Mapping stopped before the map was finished, so its accuracy is unchecked.";
   setText(byId("about-verdict"), report?.summary ?? progress?.message ?? unfinished);
   byId("about-verdict").className = `note ${lines(state)[2]}`;
