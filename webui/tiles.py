@@ -24,7 +24,7 @@ _drawing = threading.Semaphore(2)
 _CLEAR = encode_tile(blank(TILE, colour=True))
 _REACH = 0.15
 """Of a tile's side: how far beyond it a layer's filters look."""
-_NO_CONTOURS = {"type": "FeatureCollection", "interval_m": None, "features": []}
+_NO_CONTOURS: dict[str, Any] = {"type": "FeatureCollection", "interval_m": None, "features": []}
 
 
 @blueprint.get("/api/sites/<site_id>/layers/<name>")

@@ -39,7 +39,7 @@ def solved_photos(site: Site, surface: Surface) -> dict[int, tuple[Camera, Pose]
 def ground_of(site: Site, surface: Surface) -> Patch | None:
     """Heights with no holes. None until some height is known."""
     relief, _ = relief_of(site, surface)
-    return relief and relief.ground
+    return relief.ground if relief else None
 
 
 def coverage_of(site: Site, surface: Surface) -> tuple[Coverage, str] | None:

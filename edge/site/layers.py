@@ -56,7 +56,7 @@ def layer_of(site: Site, name: str, survey: int | None = None) -> Layer | None:
     """None if there is nothing to show. `survey` is the earlier one, for the layers in COMPARISONS."""
     surface = lookout(site).surface()
     if name in LAYERS:
-        return surface and LAYERS[name](site, surface)
+        return LAYERS[name](site, surface) if surface else None
     if survey is None or (older := earlier_surface(site, survey)) is None:
         return None
     if surface is None:
