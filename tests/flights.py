@@ -123,6 +123,8 @@ class Operator:
         restarts = self.status.aircraft.restarts
         aircraft.swap_battery()
         self.until(lambda: self.status.aircraft.restarts > restarts)
+        heard = len(aircraft.received)  # Sped up, PX4 can be ready before it has heard its ground station again.
+        self.until(lambda: any(each.name == "HEARTBEAT" for each in aircraft.received[heard:]))
         self.launch()
         self.until_phase("done")
 

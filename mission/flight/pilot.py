@@ -23,6 +23,7 @@ from mission.link.autopilots import Mode
 from mission.link.link import Link, LinkError
 from mission.link.stored import difference
 from mission.link.telemetry import STALE_S, Telemetry
+from mission.link.texts import Texts
 from mission.plan import Place, Plan
 from processing.errors import OverflightError
 
@@ -73,6 +74,7 @@ class Pilot:
         self._tally: Tally | None = None
         self._backlog: Backlog | None = None
         self._checklist: tuple[int, object] = 0, None
+        self._texts = Texts()
         self._cut_short: str | None = None
         self._restarts: int | None = None
         self._rates_s = 0.0
@@ -170,17 +172,20 @@ class Pilot:
             self._preflight = None
 
     def _hear_events(self) -> None:
+        texts: list[tuple[str, int]] = []
         while not self._link.events.empty():
             message, telemetry = self._link.events.get()
             if telemetry.airborne and telemetry.place:
                 self.track.append(telemetry.place)
             if message.get_type() == "STATUSTEXT":
-                self._hear_text(message.text, message.severity)
+                texts += self._texts.hear(message, time.monotonic())
             elif self._tally:
                 photos = self._crew.photos
                 shot = self._tally.hear(message, telemetry, photos.way != "wire" or not photos.trouble)
                 if shot and come_live(photos, telemetry):
                     photos.take(self.progress.launches, shot)
+        for text, severity in (*texts, *self._texts.overdue(time.monotonic())):
+            self._hear_text(text, severity)
         if self._tally and self._flight:
             self.progress = replace(self.progress, mark=self._tally.mark, homeward=self._flight.homeward)
 

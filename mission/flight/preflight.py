@@ -30,7 +30,7 @@ _FULL = 0.95
 _CELL_V = 3.9, 4.45
 """A lithium cell at rest: a third empty, and the most that any kind holds."""
 _MAP_MB_PER_PHOTO = 3.0
-_ASK_EVERY_S, _UPLOAD_EVERY_S = 3.0, 5.0
+_ASK_EVERY_S, _UPLOAD_EVERY_S, _FAILED_UPLOAD_EVERY_S = 3.0, 5.0, 30.0
 _UPLOAD_ROUNDS = 2
 
 
@@ -198,9 +198,10 @@ class Preflight:
         """Before the operator is asked, so that the propellers turn at once on a yes, not a minute later."""
         sortie = plan.sorties[0]
         if self._uploads != self._link.telemetry.uploads:
-            if len(self._upload_failures) >= _UPLOAD_ROUNDS:
+            rested_s = time.monotonic() - self._uploaded_s
+            if len(self._upload_failures) >= _UPLOAD_ROUNDS and rested_s < _FAILED_UPLOAD_EVERY_S:
                 return Check("Mission", "failed", self._upload_failures[-1])
-            if self._upload_failures and time.monotonic() - self._uploaded_s < _UPLOAD_EVERY_S:
+            if self._upload_failures and rested_s < _UPLOAD_EVERY_S:
                 return Check("Mission", "waiting", f"{self._upload_failures[-1]} Trying once more.")
             self.checks = *checks, Check("Mission", "waiting", f"Uploading {len(sortie)} items.")
             try:

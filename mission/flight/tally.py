@@ -45,6 +45,8 @@ class Tally:
         self._triggers: set[int] = set()
         self._overdue = 0.0
         """Photo spacings flown since the last photo."""
+        self._photo_place: Place | None = None
+        """Of a photo that came since the last position that was counted."""
         self._on_course: Telemetry | None = None
         self._left_course = False
         self._furthest = 0
@@ -104,7 +106,7 @@ class Tally:
         if self.following and self._overdue - unheard > _HOLE + 0.5:
             self.camera_stopped, self.following = True, False
         self._overdue = 0.0
-        place = shot.place or telemetry.place
+        self._photo_place = place = shot.place or telemetry.place
         on_course = telemetry.mode == Mode.MISSION and not (telemetry.mode_doubted or self._left_course)
         if self.following and on_course and telemetry.index and place:
             self.mark = Mark(telemetry.index, place)
@@ -126,9 +128,11 @@ class Tally:
                 and before
                 and before.place
                 and not self._left_course
-                and now.placed_s - before.placed_s < STALE_S
+                and max(now.placed_s - before.placed_s, now.clock_s - before.clock_s) < STALE_S
             ):
-                self._overdue += apart_m(before.place, now.place) / spacing_m
+                flown_m = min(apart_m(start, now.place) for start in (before.place, self._photo_place) if start)
+                self._overdue += flown_m / spacing_m
+            self._photo_place = None
         self._left_course = now.mode != Mode.MISSION
         if self._overdue > _SILENT + 0.5:
             self.camera_stopped, self.following = True, False

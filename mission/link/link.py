@@ -1,10 +1,11 @@
 """One aircraft at the far end of a link: its telemetry and events, and the requests that mavsdk makes of it."""
 
+import ctypes
 import json
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -37,6 +38,8 @@ _RATES_HZ = {
 }
 """About 550 bytes a second, of the 2,000 that a telemetry radio carries."""
 _TRIES = 3
+_USUAL_WAIT_S, _UPLOAD_WAIT_S = 0.5, 1.6
+"""mavsdk gives an upload up after four waits. ArduPilot asks again for a lost item only once a second."""
 
 
 class LinkError(OverflightError):
@@ -168,7 +171,8 @@ class Link:
         for _ in range(_TRIES):
             trouble = None
             try:
-                upload()
+                with self._patience():
+                    upload()
             except mavsdk.MavsdkError as error:  # It may be only the last acknowledgement that was lost.
                 trouble = _upload_trouble(what, len(items), error.result)
             try:
@@ -178,6 +182,17 @@ class Link:
             except LinkError as error:
                 trouble = trouble or str(error)
         raise LinkError(trouble)
+
+    @contextmanager
+    def _patience(self) -> Iterator[None]:
+        assert self._sdk
+        set_wait, handle = self._sdk._lib.mavsdk_set_timeout_s, self._sdk._handle  # Its Python class lacks this.
+        set_wait.argtypes, set_wait.restype = (ctypes.c_void_p, ctypes.c_double), None
+        set_wait(handle, _UPLOAD_WAIT_S)
+        try:
+            yield
+        finally:
+            set_wait(handle, _USUAL_WAIT_S)
 
     def _download(self, what: str, download: Callable[[], list[Any]]) -> list[Item]:
         try:

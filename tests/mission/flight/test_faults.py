@@ -85,16 +85,14 @@ def test_gps_lost(flight):
     assert_lands_and_resumes(plan, aircraft, operator)
 
 
-def test_upload_refused(flight):
+def test_upload_refused(flight, monkeypatch):
     plan, aircraft, operator = flight
     aircraft.refuse_uploads(1000)
     assert "refused the mission" in operator.check("Mission", "failed").text
     operator.order("launch")
     assert "Not launched" in operator.told and not any(sample.armed for sample in aircraft.track)
     aircraft.refuse_uploads(0)
-    aircraft.cut_link()  # As a restart would. So soon after the first, its clock need not show one.
-    operator.until(lambda: not operator.status.checks)
-    aircraft.restore_link()
+    monkeypatch.setattr("mission.flight.preflight._FAILED_UPLOAD_EVERY_S", 1)
     operator.launch()
     operator.until_phase("done")
     assert_finished(plan, aircraft)

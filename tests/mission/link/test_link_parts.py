@@ -1,3 +1,5 @@
+import threading
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -5,17 +7,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pymavlink import mavutil
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from mission.flight.progress import Progress
+from mission.flight.progress import Progress, spacings_m
 from mission.flight.tally import Tally
 from mission.formats.plans import read_plan, write_plan
 from mission.items import Command, Frame, Item
 from mission.link.autopilots import ARDUCOPTER, PX4, Mode
+from mission.link.link import Link
 from mission.link.ports import Address
 from mission.link.stored import difference, fence_items, from_raw, in_dialect, to_raw
 from mission.link.telemetry import Telemetry
+from mission.link.texts import Texts
 from processing.errors import OverflightError
-from tests.flights import HOME, survey
+from tests.flights import HOME, aircraft_for, place, survey
+from tests.surveys import wait_for
 
 RECORDED = Path(__file__).parents[4] / "shared/data/flight/sitl_copter462_225m_grid.tlog"
 
@@ -81,6 +87,48 @@ def test_the_place_in_the_survey_outlasts_arducopters_reset_on_disarming():
     tally.hear(moved, home)
     tally.hear(moved, replace(home, index=0))
     assert Progress(survey(), 1, tally.mark).sortie_done
+
+
+@pytest.mark.parametrize("gap_s", [2, 20])
+def test_a_gap_in_the_positions_is_no_gap_in_the_photos(gap_s):
+    sortie = survey().sorties[0]
+    index, spacing_m = next((i, m) for i, m in enumerate(spacings_m(sortie)) if m)
+    tally, moved = Tally(sortie, None, True), mavlink.MAVLink_global_position_int_message(*[0] * 9)
+    start = Telemetry(mode=Mode.MISSION, armed=True, place=HOME, gps_fix=True, navigating=True, index=index)
+    start = replace(start, placed_s=0)
+    tally.hear(moved, start)
+    for number in range(1, 10):
+        now = replace(start, place=place(number * spacing_m, 0), clock_s=gap_s)
+        (trigger := mavlink.MAVLink_camera_trigger_message(0, number)).pack(mavlink.MAVLink(None, 1, 1))
+        tally.hear(trigger, now)
+        if number == 8:
+            tally.hear(moved, now)
+    assert len(tally.taken) == 9 and not tally.camera_stopped
+
+
+def test_long_texts_are_joined_and_a_lost_chunk_loses_no_more():
+    def hear(text, id_=0, chunk=0):
+        return [text for text, _ in texts.hear(mavlink.MAVLink_statustext_message(4, text, id_, chunk), 0)]
+
+    texts, start = Texts(), "a" * 50
+    assert hear(start.encode()) == [start]
+    assert hear(start.encode(), 1) + hear(b"end", 1, 1) == [f"{start}end"]
+    assert hear(start.encode(), 2) + hear(b"next") == [start, "next"]
+    assert hear(b"end", 3, 1) + hear(start.encode(), 4) + list(texts.overdue(0.1)) == []
+    assert list(texts.overdue(1)) == [(start, 4)]
+
+
+def test_an_upload_outlasts_three_lost_requests():
+    def heard(name):
+        return sum(each.name == name for each in aircraft.received)
+
+    plan = survey()
+    with aircraft_for(plan) as aircraft, closing(Link(Address.parse(aircraft.url))) as link:
+        wait_for(link.connect)
+        restore = threading.Timer(3, aircraft.restore_link)
+        aircraft.when(lambda: heard("MISSION_ITEM_INT"), lambda: (aircraft.cut_link(), restore.start()))
+        link.store_mission(plan.sorties[0] * 4)
+        assert restore.finished.is_set() and heard("MISSION_COUNT") == 1
 
 
 @pytest.mark.skipif(not RECORDED.exists(), reason="the recorded flight is absent")
