@@ -10,7 +10,7 @@ from edge.appliance.sites import site_name
 from edge.pilot.aircraft import Connection, usual_links
 from edge.pilot.job import Request
 from edge.pilot.logbook import Logbook, is_dry_run
-from edge.pilot.tower import Tower
+from edge.pilot.tower import Tower, plan_changed
 from edge.planning.habits import opening_bounds
 from edge.site.viewing import SiteView
 from mission.flight.orders import Order
@@ -63,6 +63,7 @@ def _flight() -> dict[str, Any] | None:
         "site_name": site_name(site_of(site_id)),
         "link": reply.job.connect,
         "holder": _tower().holder(site_id),
+        "plan_changed": plan_changed(site_of(site_id), reply),
     } | _described(reply.status)
 
 

@@ -182,8 +182,16 @@ def _require_on_screen(site: Site, reply: Reply) -> None:
     """The app shows the site's plan, and launches no other."""
     if reply.job.plan != site.plan:
         raise OverflightError("Not launched: this flight was started at a terminal. Say yes there, or disconnect it.")
-    if not site.plan.exists() or reply.plan_sha256 != digest(site.plan):
-        raise OverflightError("Not launched: the plan has changed. Open this screen again.")
+    if plan_changed(site, reply):
+        raise OverflightError("Not launched: the plan has changed. Connect again.")
+
+
+def plan_changed(site: Site, reply: Reply) -> bool:
+    """Since the pilot took it up."""
+    try:
+        return reply.job.plan == site.plan and reply.plan_sha256 != digest(site.plan)
+    except FileNotFoundError:
+        return True
 
 
 def _rehearsal(site: Site) -> Job:

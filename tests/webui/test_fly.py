@@ -141,6 +141,10 @@ def test_two_batteries_from_a_phone_with_a_viewer_watching(appliance, browser):
         wait_for(lambda: page.wait_for_timeout(50) or held)[0].continue_()
         launch = page.get_by_role("button", name="Hold to launch")
         expect(launch).to_be_enabled()
+        write_plan(plan := survey(endurance_s=379), find_site(appliance, site).plan)
+        expect(page.get_by_text("The plan has changed")).to_be_visible()
+        page.get_by_role("button", name="Connect", exact=True).tap()
+        expect(launch).to_be_enabled()
         expect(page.get_by_text("Photos come by card")).to_be_in_viewport()
         assert_usable(page)
         launch.tap()
@@ -183,6 +187,8 @@ def test_two_batteries_from_a_phone_with_a_viewer_watching(appliance, browser):
         aircraft.restore_link()
         aircraft.speedup = 20
         expect(page.locator("#flight-bar")).not_to_contain_text("No link")
+        expect(page.locator("#alert.urgent")).to_contain_text(re.compile("Since then: The link is back|failsafe"))
+        page.locator("#alert").tap()
         if aircraft.mode == "BRAKE":  # On a slow machine the autopilot's failsafe has come first.
             page.get_by_role("button", name="Return").tap()
         aircraft.set_battery(0.6)

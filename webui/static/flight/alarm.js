@@ -3,7 +3,7 @@ import { byId } from "../lib/dom.js";
 
 const REPEAT_MS = 8000, REPEATS = 4, QUIET_SHOWN_MS = 6000;
 const banner = byId("alert");
-let audio = null, timer = null;
+let audio = null, timer = null, unread = null;
 
 function ring(urgent) {
   if (!navigator.userActivation?.hasBeenActive && !audio) return;
@@ -19,6 +19,7 @@ function ring(urgent) {
 
 export function dismiss() {
   banner.hidden = true;
+  unread = null;
   clearTimeout(timer);
 }
 
@@ -27,14 +28,25 @@ export function readyToRing() {
   addEventListener("pointerup", () => (audio ??= new AudioContext()).resume(), { once: true });
 }
 
-// An urgent one stays until it is tapped or replaced, and rings a few times.
-export function alarm(text, urgent, repeats = REPEATS) {
+// An urgent one rings a few times, and stays until it is tapped. Quiet news is added to it.
+export function alarm(text, urgent) {
+  if (urgent) unread = text;
+  show(unread && !urgent ? `${unread} Since then: ${text}` : text, urgent);
+}
+
+// Lost contact needs no tap: it ends when contact is back.
+export function alarmContact(lost) {
+  if (lost) show("This device is out of contact. The flight goes on.", true);
+  else alarm("Contact is back.", false);
+}
+
+function show(text, urgent, repeats = REPEATS) {
   clearTimeout(timer);
-  Object.assign(banner, { hidden: false, className: urgent ? "urgent" : "" });
+  Object.assign(banner, { hidden: false, className: urgent || unread ? "urgent" : "" });
   banner.firstElementChild.textContent = text;
   ring(urgent);
-  if (!urgent) timer = setTimeout(dismiss, QUIET_SHOWN_MS);
-  else if (repeats) timer = setTimeout(() => alarm(text, urgent, repeats - 1), REPEAT_MS);
+  if (urgent && repeats) timer = setTimeout(() => show(text, urgent, repeats - 1), REPEAT_MS);
+  else if (!urgent && !unread) timer = setTimeout(dismiss, QUIET_SHOWN_MS);
 }
 
 banner.addEventListener("click", dismiss);

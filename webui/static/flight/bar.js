@@ -2,7 +2,7 @@
 import { Refusal, sitePage } from "../lib/api.js";
 import { byId, icon, onPress, setText } from "../lib/dom.js";
 import { onContact, watch } from "../lib/live.js";
-import { alarm, dismiss, readyToRing } from "./alarm.js";
+import { alarm, alarmContact, dismiss, readyToRing } from "./alarm.js";
 import { isAloft, isSilent, order, PHASES } from "./orders.js";
 
 const bar = byId("flight-bar"), pause = byId("pause");
@@ -58,7 +58,7 @@ watch("flight", (now) => {
 onContact((trouble) => {
   inContact = !trouble;
   show();
-  if (isAloft(flight)) alarm(trouble ? "This device is out of contact. The flight goes on." : "Contact is back.", !!trouble);
+  if (isAloft(flight)) alarmContact(Boolean(trouble));
 });
 
 async function give(verb) {

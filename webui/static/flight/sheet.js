@@ -39,7 +39,7 @@ function showFlown({ dry_run: dry }, mapped, connected) {
   offer(dry ? "The dry run is flown" : PHASES.done, advice, [...next, !dry && !connected && "again"]);
 }
 
-function showIdle({ flown, other, mapped, starting }) {
+function showIdle({ flown, other, mapped, starting, outdated }) {
   if (isAloft(other) && other.link) {
     byId("to-flight").href = sitePage("fly", other.site);
     offer("The aircraft is in use", `It is flying at ${other.site_name}.`, ["to-flight"]);
@@ -49,7 +49,7 @@ function showIdle({ flown, other, mapped, starting }) {
   else {
     const left = `${plural(flown.sorties_left, "battery", "batteries")} to fly.`;
     if (isOperator) setText(byId("connect"), flown.dry_run ? "Go on with the dry run" : "Connect");
-    offer("Not connected", left, ["connect", !flown.dry_run && "connection"]);
+    offer(outdated ? "The plan has changed" : "Not connected", left, ["connect", !flown.dry_run && "connection"]);
   }
 }
 
@@ -75,7 +75,8 @@ function showConnected(flight, mapped, step) {
 }
 
 export function showSheet({ flight: any, flown, mapped, inContact, starting }) {
-  const flight = any?.site === site ? any : null;
+  const outdated = any?.site === site && any.plan_changed && !any.busy;
+  const flight = any?.site === site && !outdated ? any : null;
   const step = flight?.link ? swapStep(flight) : null;
   byId("telemetry").hidden = !flight?.busy;
   byId("preflight").hidden = !flight?.checks.length || flight.busy;
@@ -84,7 +85,7 @@ export function showSheet({ flight: any, flown, mapped, inContact, starting }) {
   byId("more").hidden = !isOperator && !flight?.holder && !flight?.alerts.length;
   if (isOperator) setText(byId("save-link"), flown?.sorties_left === null ? "Save" : "Save and connect");
   showSwap(step);
-  if (!flight) return showIdle({ flown, other: any, mapped, starting });
+  if (!flight) return showIdle({ flown, other: any, mapped, starting, outdated });
   showConnected(flight, mapped, step);
   showTelemetry(flight, inContact);
   showChecks(flight);
