@@ -63,6 +63,7 @@ class Link:
         self.stranger = False
         """An aircraft that we cannot fly was heard."""
         self._aircraft: tuple[int, Autopilot] | None = None
+        self._heartbeat = b""
         self._sdk: mavsdk.Mavsdk | None = None
         self._sdk_lock = threading.Lock()
         mavsdk.log_subscribe(lambda *_: True)
@@ -231,7 +232,10 @@ class Link:
         sdk = mavsdk.Mavsdk(configuration)
         sdk.subscribe_raw_bytes_to_be_sent(self.wire.send)
         sdk.add_any_connection("raw://")
-        self._sdk = sdk
+        with self._sdk_lock:
+            # Were a camera's heartbeat the first, mavsdk would connect and misread ArduPilot's parameters as PX4's.
+            sdk.pass_received_raw_bytes(self._heartbeat)
+            self._sdk = sdk
         if (aircraft := sdk.first_autopilot(4.0)) is None:
             return False
         self._direct, self._missions, self._params = MavlinkDirect(aircraft), MissionRaw(aircraft), Param(aircraft)
@@ -247,6 +251,7 @@ class Link:
         kind = message.get_type()
         if not self._aircraft and kind == "HEARTBEAT" and message.get_srcComponent() == mavlink.MAV_COMP_ID_AUTOPILOT1:
             if message.autopilot in AUTOPILOTS and message.type in MULTIROTORS:
+                self._heartbeat = bytes(message.get_msgbuf())
                 self._aircraft = message.get_srcSystem(), AUTOPILOTS[message.autopilot]
             elif message.autopilot != mavlink.MAV_AUTOPILOT_INVALID:
                 self.stranger = True

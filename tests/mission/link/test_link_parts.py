@@ -118,6 +118,19 @@ def test_long_texts_are_joined_and_a_lost_chunk_loses_no_more():
     assert list(texts.overdue(1)) == [(start, 4)]
 
 
+def test_parameters_are_read_rightly_when_a_cameras_heartbeat_comes_first(monkeypatch):
+    hear = Link._hear
+
+    def without_the_autopilots_heartbeats(link, message):
+        if not (link._aircraft and (message.get_type(), message.get_srcComponent()) == ("HEARTBEAT", 1)):
+            hear(link, message)
+
+    monkeypatch.setattr(Link, "_hear", without_the_autopilots_heartbeats)
+    with aircraft_for(survey()) as aircraft, closing(Link(Address.parse(aircraft.url))) as link:
+        wait_for(link.connect)
+        assert link.parameter("SYSID_MYGCS", int) == 255
+
+
 def test_an_upload_outlasts_three_lost_requests():
     def heard(name):
         return sum(each.name == name for each in aircraft.received)
