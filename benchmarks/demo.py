@@ -22,6 +22,7 @@ def demo(_, work):
         "wall, s": run.wall_s,
         "flight time by the aircraft's clock, s": flying_s[-1] - flying_s[0],
         "megapixels": megapixels,
-        "solved": f"{report['registered']} of {len(flight.triggers)}",
+        "solved": f"{report['registered']} of {report['photos']}",
+        "triggers in the log": len(flight.triggers),
         "verdict": report["verdict"],
     }

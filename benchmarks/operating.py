@@ -47,6 +47,7 @@ def returns(_, work):
             delays_s.append(delay_s)
             loads.append(load)
         mapper.process.terminate()
+        mapper.process.wait()
     return {
         "tap to the aircraft's change of mode, s": np.round(delays_s, 2).tolist(),
         "load on the cores in the second before, %": np.round(loads).tolist(),

@@ -39,7 +39,7 @@ _SQUAD = [
     (_PHONE, ["elevation"]),
 ]
 _TOPICS = "map", "markers", "maps", "flight", "jobs"
-_POLL_S, _REST_S, _SCATTER_S, _IMAGES_AT_ONCE = 0.4, 1.5, 1.5, 4
+_POLL_S, _REST_S, _SCATTER_S, _IMAGES_AT_ONCE = 0.4, 1.5, 3.5, 4
 """As in lib/live.js, map/tiled.js and map/base.js."""
 _BETWEEN_MOVES_S = 1.0, 3.0
 

@@ -2,10 +2,13 @@
 
 import hashlib
 import secrets
+import sqlite3
 import threading
 import time
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import Literal, get_args
 
 from edge.appliance.folder import Appliance
@@ -53,10 +56,19 @@ def revoke(appliance: Appliance, role: Role, spared_token: str = "") -> None:
 
 
 def member_of(appliance: Appliance, token: str) -> Member | None:
-    with appliance.reading() as db:
-        query = "SELECT id, role FROM members JOIN codes USING (code) WHERE token_sha256 = ?"
-        row = db.execute(query, [_digest(token)]).fetchone()
-    return Member(f"Device {row[0]}", row[1]) if row else None
+    query = "SELECT id, role FROM members JOIN codes USING (code) WHERE token_sha256 = ?"
+    with _reader_lock:
+        rows = _reader(appliance.database).execute(query, [_digest(token)]).fetchall()
+    return Member(f"Device {rows[0][0]}", rows[0][1]) if rows else None
+
+
+@lru_cache(maxsize=1)
+def _reader(database: Path) -> sqlite3.Connection:
+    """Kept open, for every request asks, and opening costs more than the rest of a tile's request."""
+    return sqlite3.connect(database, timeout=30, check_same_thread=False)
+
+
+_reader_lock = threading.Lock()
 
 
 class Door:

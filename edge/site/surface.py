@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -22,9 +23,11 @@ from processing.view.surface import Surface
 _Value = TypeVar("_Value")
 _TRUSTED_S = 1.0
 """For so long, files that look the same are taken to be. A commit shows in the database just after it does on disk."""
-_WATCHED_S = 10.0
+_WATCHED_S = 12.0
 _REST = 10
 """What is worked out from a whole map is kept for this many times as long as it took, even if the map has changed."""
+_CROWD_LOOKS, _CROWD_S, _HELD_S = 120, 4.0, 8.0
+"""So many looks in so short a time are a crowd. It sees a growing map change only so often, and so shares its tiles."""
 
 
 def heights_at(site: Site, lat: ArrayLike, lon: ArrayLike) -> Array:
@@ -63,12 +66,17 @@ class Lookout:
         self._files = site.database, site.database.with_name(f"{site.database.name}-wal"), site.products / "dsm.tif"
         self._lock = threading.Lock()
         self._stamps: list[tuple[int, ...]] = []
-        self._looked_s = 0.0
+        self._looked_s = self._read_s = 0.0
+        self._asked_s: deque[float] = deque(maxlen=_CROWD_LOOKS)
         self._state: tuple[Any, ...] = ()
         self._surface: Surface | None = None
         self._worked: dict[Hashable, _Worked] = {}
 
     def surface(self) -> Surface | None:
+        self._asked_s.append(now_s := time.monotonic())
+        crowded = len(self._asked_s) == _CROWD_LOOKS and now_s - self._asked_s[0] < _CROWD_S
+        if crowded and not self.settled and now_s - self._read_s < _HELD_S:
+            return self._surface
         stamps = [stamp(path) for path in self._files]
         with self._lock:
             if stamps != self._stamps or time.monotonic() - self._looked_s > _TRUSTED_S:
@@ -91,7 +99,7 @@ class Lookout:
             survey = view.survey
             state = survey.get("id"), view.frame, survey.get("revision"), survey.get("finished"), stamps[-1]
             if state != self._state:
-                self._surface = self._read(view)
+                self._surface, self._read_s = self._read(view), time.monotonic()
                 watched = self._state and time.monotonic() - self._looked_s < _WATCHED_S
                 self.changed_s = time.monotonic() if watched else None
         self.settled = not self.site.is_being_mapped() or bool(survey.get("finished"))

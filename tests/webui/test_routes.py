@@ -14,7 +14,7 @@ from PIL import Image
 
 from edge.appliance.sites import create_site
 from edge.site.folder import Site
-from edge.site.surface import heights_at
+from edge.site.surface import Lookout, heights_at
 from edge.site.surveys import start_survey
 from mission.formats.plans import write_plan
 from mission.plan import Region
@@ -249,3 +249,19 @@ def test_a_site_with_no_map(client, appliance, migrated):
     assert all(client.get(f"{API}/layers/{layer}").json["bounds"] == [0, 0, 0, 0] for layer in LAYERS)
     assert client.get(f"{API}/contours").json["features"] == []
     assert client.get(f"{API}/sightings?lat=47&lon=8").json["count"] == 0
+
+
+def test_a_crowd_sees_a_growing_map_change_only_now_and_then(appliance, mapped, monkeypatch):
+    site = Site(appliance.sites / mapped)
+    with closing(sqlite3.connect(site.database, isolation_level=None)) as db:
+        db.execute("UPDATE surveys SET finished = 0")
+        monkeypatch.setattr(Site, "is_being_mapped", lambda _: True)
+        watcher = Lookout(site)
+        first = watcher.surface()
+        db.execute("UPDATE surveys SET revision = revision + 1")
+        assert watcher.surface() is not first
+        held = [watcher.surface() for _ in range(200)][-1]
+        db.execute("UPDATE surveys SET revision = revision + 1")
+        assert watcher.surface() is held
+        monkeypatch.setattr("edge.site.surface._HELD_S", 0)
+        assert watcher.surface() is not held

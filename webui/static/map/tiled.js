@@ -3,7 +3,7 @@ import { siteApi } from "../lib/api.js";
 import { onContact, watch } from "../lib/live.js";
 import { paced, pause } from "../lib/paced.js";
 
-const REST_MS = 1500, SCATTER_MS = 1500, RETRY_MS = 200;
+const REST_MS = 1500, SCATTER_MS = 3500, RETRY_MS = 200;
 const renewers = new Map();
 const renew = () => renewers.forEach((renewer) => renewer());
 
