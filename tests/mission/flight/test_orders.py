@@ -133,6 +133,10 @@ def test_the_link_is_shared_with_another_ground_station(onboard):
     ):
         operator.until_phase("ready")
         assert station.wait_heartbeat(timeout=30)
-        station.mav.param_request_read_send(1, 1, b"WPNAV_SPEED", -1)
-        answer = station.recv_match(condition="PARAM_VALUE.param_id=='WPNAV_SPEED'", blocking=True, timeout=30)
-        assert answer and station.messages["PARAM_VALUE"].param_value == aircraft.parameters["WPNAV_SPEED"]
+
+        def ask():  # Again and again, for its socket has filled up unread, and may drop the first answer.
+            station.mav.param_request_read_send(1, 1, b"WPNAV_SPEED", -1)
+            return station.recv_match(condition="PARAM_VALUE.param_id=='WPNAV_SPEED'", blocking=True, timeout=1)
+
+        operator.until(ask, 15)
+        assert station.messages["PARAM_VALUE"].param_value == aircraft.parameters["WPNAV_SPEED"]
