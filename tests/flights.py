@@ -25,6 +25,7 @@ from processing.geo.frame import SiteFrame
 FRAME = SiteFrame.around(Settings.lat, Settings.lon)
 DIALECTS = ["ardupilot", "px4"]
 SPEEDUP = 20
+_PILOTS_LAG_S = 1.5
 _QUESTIONS = mavlink.MAV_CMD_REQUEST_MESSAGE, mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, mavlink.MAV_CMD_RUN_PREARM_CHECKS
 
 
@@ -55,9 +56,20 @@ def survey(**changes):
     return make_plan(PlanRequest(camera=find_camera("simulator"), **request | changes))
 
 
+class PatientAircraft(SimulatedAircraft):
+    """It keeps to real time while its pilot lags, or a busy computer's hiccup would be many seconds of flight."""
+
+    attended_s = None
+    """Its time when the pilot began the last step that it has finished, if the pilot is in this process."""
+
+    def _waiting_on_others(self):
+        lagging = self.attended_s is not None and self.time_s - self.attended_s > _PILOTS_LAG_S
+        return lagging or super()._waiting_on_others()
+
+
 def aircraft_for(plan, autopilot="ardupilot", expose=None, **changes):
     settings = {"lat": plan.home[0], "lon": plan.home[1], "speedup": SPEEDUP, "endurance_s": plan.aircraft.endurance_s}
-    return SimulatedAircraft(Settings(autopilot, **settings | changes), expose)
+    return PatientAircraft(Settings(autopilot, **settings | changes), expose)
 
 
 class Crew:
@@ -123,26 +135,26 @@ class Operator:
         restarts = self.status.aircraft.restarts
         aircraft.swap_battery()
         self.until(lambda: self.status.aircraft.restarts > restarts)
-        heard = len(aircraft.received)  # Sped up, PX4 can be ready before it has heard its ground station again.
-        self.until(lambda: any(each.name == "HEARTBEAT" for each in aircraft.received[heard:]))
         self.launch()
         self.until_phase("done")
 
 
 @contextmanager
-def piloting(url, plan, crew=None, progress=None, **options):
-    with closing(Link(Address.parse(url), **options)) as link:
+def piloting(aircraft, plan, crew=None, progress=None, url=None, **options):
+    with closing(Link(Address.parse(url or aircraft.url), **options)) as link:
         crew, stop = crew or Crew(), threading.Event()
         operator = Operator(Pilot(link, crew, progress or Progress(plan)), link, crew)
 
         def loop():
             try:
                 while not stop.wait(0.02):
+                    began_s = aircraft.time_s
                     operator.pilot.step()
+                    aircraft.attended_s = began_s
             except Exception as error:
                 operator.failure = error
 
-        thread = threading.Thread(target=loop)
+        aircraft.attended_s, thread = aircraft.time_s, threading.Thread(target=loop)
         thread.start()
         try:
             yield operator

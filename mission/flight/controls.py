@@ -16,7 +16,7 @@ from processing.errors import OverflightError
 from processing.geo.frame import apart_m
 
 _TRIES = 3
-_CONFIRM_S = 1.5
+_CONFIRM_S, _ARM_AGAIN_S = 1.5, 1.0
 _STOPPING_S, _STOPPED_M_S = 6.0, 1.0
 _AT_HOME_M = 10.0
 
@@ -50,10 +50,8 @@ class Controls:
     def launch(self) -> None:
         self.stop_camera()  # A sortie that was cut short leaves it running.
         self.set_mode(self._link.autopilot.arming_mode)
-        self._still_wanted()
-        if not self._link.command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1) and not self._link.telemetry.armed:
-            raise LinkError("The aircraft refused to arm.")
         try:
+            self._arm()
             self._start_mission()
         except LinkError:
             self.disarm()
@@ -97,6 +95,19 @@ class Controls:
                 item = replace(item, height_m=item.height_m + home_alt_m, frame=Frame.ABOVE_SEA)
             self.keep()
             self._link.perform(item)
+
+    def _arm(self) -> None:
+        """PX4 says "not now" until its checks have taken in a heartbeat of ours, so that answer is not the last."""
+        for tries_left in reversed(range(_TRIES)):
+            self.keep()
+            self._still_wanted()
+            self._link.beat()
+            answer = self._link.answer_to(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1)
+            if answer == mavlink.MAV_RESULT_ACCEPTED or self._link.telemetry.armed:
+                return
+            if not tries_left or answer not in (None, mavlink.MAV_RESULT_TEMPORARILY_REJECTED):
+                raise LinkError("The aircraft refused to arm.")
+            time.sleep(_ARM_AGAIN_S)
 
     def _start_mission(self) -> None:
         if not any(self._home_is_here() for _ in range(_TRIES)):

@@ -47,7 +47,7 @@ class LinkError(OverflightError):
 
 
 class Link:
-    """Only `telemetry`, `events` and `send` never wait."""
+    """Only `telemetry`, `events`, `beat` and `send` never wait."""
 
     def __init__(
         self,
@@ -92,6 +92,17 @@ class Link:
         self.wire.close()
         mavsdk.log_unsubscribe()
 
+    def beat(self) -> None:
+        """Send our heartbeat now. mavsdk sends one each second, so an autopilot that has just started has heard none.
+
+        Until it has, PX4 will not arm with its link failsafe on, and ArduCopter would not miss us.
+        """
+        kind = mavlink.MAV_TYPE_ONBOARD_CONTROLLER if self.onboard else mavlink.MAV_TYPE_GCS
+        state = {"system_status": mavlink.MAV_STATE_ACTIVE, "mavlink_version": 3}
+        fields = {"type": kind, "autopilot": mavlink.MAV_AUTOPILOT_INVALID} | state
+        with suppress(mavsdk.MavsdkError):
+            self._direct.send_message(MavlinkMessage("HEARTBEAT", 0, 0, 0, 0, json.dumps(fields)))
+
     def request_rates(self) -> None:
         for message, rate_hz in (_RATES_HZ | {self.autopilot.estimator_message: 1}).items():
             for _ in range(2):  # Twice, and unacknowledged, so that a lossy link holds nothing up.
@@ -103,17 +114,22 @@ class Link:
             self._direct.send_message(self._command_message(command, params, component))
 
     def command(self, command: int, *params: float | None) -> bool:
-        """Whether the autopilot accepted it. mavsdk sends it again for two seconds."""
-        return self._acknowledged(self._command_message(command, params, mavlink.MAV_COMP_ID_AUTOPILOT1))
+        """Whether the autopilot accepted it."""
+        return self.answer_to(command, *params) == mavlink.MAV_RESULT_ACCEPTED
+
+    def answer_to(self, command: int, *params: float | None) -> int | None:
+        """The autopilot's MAV_RESULT, if it gives one. mavsdk sends the command again for two seconds."""
+        return self._answer(self._command_message(command, params, mavlink.MAV_COMP_ID_AUTOPILOT1))
 
     def perform(self, item: Item) -> bool:
         """Carry out a mission's DO item now."""
         if item.frame == Frame.NONE:
             return self.command(item.command, *item.params, item.lat, item.lon, item.height_m)
         fields = {"frame": item.frame, "x": round(item.lat * 1e7), "y": round(item.lon * 1e7), "z": item.height_m}
-        return self._acknowledged(
-            self._command_message(item.command, item.params, mavlink.MAV_COMP_ID_AUTOPILOT1, "COMMAND_INT", fields)
+        message = self._command_message(
+            item.command, item.params, mavlink.MAV_COMP_ID_AUTOPILOT1, "COMMAND_INT", fields
         )
+        return self._answer(message) == mavlink.MAV_RESULT_ACCEPTED
 
     def parameter(self, name: str, kind: type) -> float | None:
         """None if there is no answer, which is also how an autopilot says that it has no such parameter."""
@@ -203,11 +219,11 @@ class Link:
                 return []
             raise LinkError(f"The aircraft's {what} could not be read. Check the radio link.") from error
 
-    def _acknowledged(self, message: MavlinkMessage) -> bool:
+    def _answer(self, message: MavlinkMessage) -> int | None:
         try:
-            return json.loads(self._direct.send_command(message).fields_json)["result"] == mavlink.MAV_RESULT_ACCEPTED
+            return json.loads(self._direct.send_command(message).fields_json)["result"]
         except mavsdk.MavsdkError:
-            return False
+            return None
 
     def _command_message(
         self,
@@ -239,6 +255,7 @@ class Link:
         if (aircraft := sdk.first_autopilot(4.0)) is None:
             return False
         self._direct, self._missions, self._params = MavlinkDirect(aircraft), MissionRaw(aircraft), Param(aircraft)
+        self.beat()
         return True
 
     def _hang_up(self) -> None:

@@ -21,6 +21,7 @@ from mission.planning.orders import land, take_off
 from tests.flights import FRAME, HOME, Crew, box, place, survey
 
 _FROM_THE_AUTOPILOT = mavlink.MAVLink(None, 1, 1)
+_NOT_NOW = mavlink.MAV_RESULT_TEMPORARILY_REJECTED
 
 
 class Aircraft:
@@ -30,6 +31,8 @@ class Aircraft:
 
     def __init__(self, plan, crew=None, onboard=False):
         self.onboard, self.events, self.stored, self.photos = onboard, SimpleQueue(), [], 0
+        self.answers = []
+        """To the next orders to arm, which it does not obey."""
         self.home_pinned, self.on_arming, self.on_upload = False, lambda: None, lambda: None
         self.telemetry = Telemetry(mode=Mode.OTHER, armed=False, landed=True, index=0, battery=1.0, satellites=12)
         self.set(place=HOME, home=HOME, alt_m=0, home_alt_m=0, height_m=0, gps_fix=True, navigating=True)
@@ -92,6 +95,12 @@ class Aircraft:
             self.set(mode=Mode.MISSION)
         return True
 
+    def answer_to(self, command, *params):
+        if self.answers:
+            return self.answers.pop(0)
+        self.command(command, *params)
+        return mavlink.MAV_RESULT_ACCEPTED
+
     def store_mission(self, items, go_on=lambda: None):
         self.on_upload()
         go_on()
@@ -109,7 +118,7 @@ class Aircraft:
     def _agree(self, *_):
         return True
 
-    connect = request_rates = perform = set_parameter = store_fence = _agree
+    beat = connect = request_rates = perform = set_parameter = store_fence = _agree
 
 
 def beyond(start, end, metres):
@@ -178,6 +187,17 @@ def test_a_return_ordered_while_it_arms_calls_the_launch_off():
     aircraft.on_arming = lambda: aircraft.pilot.orders.give("return")
     assert "called off" in aircraft.launch().cut_short
     assert not aircraft.telemetry.armed
+
+
+@pytest.mark.parametrize(
+    ("answers", "armed"), [([_NOT_NOW, None], True), ([_NOT_NOW] * 3, False), ([mavlink.MAV_RESULT_FAILED], False)]
+)
+def test_arming_is_asked_again_only_after_not_now_or_no_answer(monkeypatch, answers, armed):
+    monkeypatch.setattr(controls, "_ARM_AGAIN_S", 0)
+    aircraft = Aircraft(survey())
+    aircraft.answers += answers
+    assert aircraft.launch().cut_short == (None if armed else "The aircraft refused to arm.")
+    assert aircraft.telemetry.armed == armed
 
 
 def test_on_board_a_mission_changed_over_another_radio_is_not_launched():

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.flight
 @pytest.fixture(params=DIALECTS)
 def flight(request):
     plan = survey()
-    with aircraft_for(plan, request.param) as aircraft, piloting(aircraft.url, plan) as operator:
+    with aircraft_for(plan, request.param) as aircraft, piloting(aircraft, plan) as operator:
         yield plan, aircraft, operator
 
 

@@ -33,7 +33,7 @@ def heartbeat_types(aircraft, port):
 @pytest.mark.parametrize(("autopilot", "transport"), [("ardupilot", "serial"), ("px4", "tcp")])
 def test_a_survey_with_a_pause(autopilot, transport):
     plan = survey(speed_m_s=5)
-    with aircraft_for(plan, autopilot, transport=transport) as aircraft, piloting(aircraft.url, plan) as operator:
+    with aircraft_for(plan, autopilot, transport=transport) as aircraft, piloting(aircraft, plan) as operator:
         operator.launch()
         operator.until(lambda: aircraft.triggers >= 5)
         operator.order("pause")
@@ -58,7 +58,7 @@ def test_a_survey_with_a_pause(autopilot, transport):
 @pytest.mark.parametrize("autopilot", DIALECTS)
 def test_an_orbit_looks_at_its_target_again_after_a_pause(autopilot):
     plan = survey(passes=("orbit",), areas=(box(-20, 60, 20, 100),), avoid=())
-    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft.url, plan) as operator:
+    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft, plan) as operator:
         aircraft.after_photo(4, lambda: setattr(aircraft, "speedup", 3))
         operator.launch()
         operator.until(lambda: aircraft.triggers >= 5)
@@ -74,7 +74,7 @@ def test_an_orbit_looks_at_its_target_again_after_a_pause(autopilot):
 @pytest.mark.parametrize("autopilot", DIALECTS)
 def test_return_in_mid_line_goes_round_the_zone_and_resuming_leaves_no_gap(autopilot):
     plan = survey()
-    with aircraft_for(plan, autopilot, camera="trigger") as aircraft, piloting(aircraft.url, plan) as operator:
+    with aircraft_for(plan, autopilot, camera="trigger") as aircraft, piloting(aircraft, plan) as operator:
         operator.launch()
         operator.until(lambda: aircraft.triggers >= 4)
         operator.order("return")
@@ -90,7 +90,7 @@ def test_return_in_mid_line_goes_round_the_zone_and_resuming_leaves_no_gap(autop
 @pytest.mark.parametrize("autopilot", DIALECTS)
 def test_land_comes_down_on_the_spot(autopilot):
     plan = survey()
-    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft.url, plan) as operator:
+    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft, plan) as operator:
         operator.launch()
         operator.until(lambda: aircraft.triggers >= 4)
         operator.order("land")
@@ -108,7 +108,7 @@ def test_on_board_we_hide_no_lost_link(autopilot):
     failsafe = {"FS_GCS_ENABLE": 1} if autopilot == "ardupilot" else {"NAV_DLL_ACT": 2, "COM_DL_LOSS_T": 5}
     with (
         aircraft_for(plan, autopilot, parameters=failsafe, speedup=5) as aircraft,
-        piloting(aircraft.second_url, plan, onboard=True) as operator,
+        piloting(aircraft, plan, url=aircraft.second_url, onboard=True) as operator,
     ):
         with closing(Link(Address.parse(aircraft.url))) as station:
             operator.until(station.connect)
@@ -129,7 +129,7 @@ def test_the_link_is_shared_with_another_ground_station(onboard):
     with (
         closing(mavutil.mavlink_connection(f"udpin:127.0.0.1:{port}")) as station,
         aircraft_for(plan) as aircraft,
-        piloting(aircraft.url, plan, onboard=onboard, forward=forward) as operator,
+        piloting(aircraft, plan, onboard=onboard, forward=forward) as operator,
     ):
         operator.until_phase("ready")
         assert station.wait_heartbeat(timeout=30)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from mission.flight.controls import Controls
 from mission.planning.terrain import Terrain
 from mission.sim.aircraft.settings import Settings
 from tests.flights import (
@@ -31,14 +32,14 @@ pytestmark = pytest.mark.flight
     ],
 )
 def test_a_launch_is_refused_with_the_reason(changes, name, reason):
-    with aircraft_for(survey(), **changes) as aircraft, piloting(aircraft.url, survey()) as operator:
+    with aircraft_for(survey(), **changes) as aircraft, piloting(aircraft, survey()) as operator:
         assert reason in operator.check(name, "failed").text
         operator.order("launch")
         assert not aircraft.armed and "Not launched" in operator.told
 
 
 def test_what_is_mended_on_the_spot_clears_and_an_old_yes_is_void():
-    with aircraft_for(survey()) as aircraft, piloting(aircraft.url, survey()) as operator:
+    with aircraft_for(survey()) as aircraft, piloting(aircraft, survey()) as operator:
         operator.until_phase("ready")
         old = operator.status.checklist
         aircraft.set_battery(0.35)
@@ -58,7 +59,7 @@ def test_what_is_mended_on_the_spot_clears_and_an_old_yes_is_void():
 
 @pytest.mark.parametrize("autopilot", DIALECTS)
 def test_a_yes_makes_exactly_the_changes_that_were_listed(autopilot):
-    with aircraft_for(survey(), autopilot) as aircraft, piloting(aircraft.url, survey()) as operator:
+    with aircraft_for(survey(), autopilot) as aircraft, piloting(aircraft, survey()) as operator:
         before = settings_of(aircraft)
         operator.until_phase("ready")
         assert settings_of(aircraft) == before
@@ -68,6 +69,19 @@ def test_a_yes_makes_exactly_the_changes_that_were_listed(autopilot):
         assert {"Fence", "Link loss", "Battery failsafe"} <= set(listed.values())
 
 
+def test_px4_is_launched_although_it_has_heard_no_heartbeat_since_it_started(monkeypatch):
+    set_mode = Controls.set_mode
+
+    def and_forget_us(controls, mode):
+        set_mode(controls, mode)
+        aircraft._vehicle.autopilot.station_heard_s = None
+
+    monkeypatch.setattr(Controls, "set_mode", and_forget_us)
+    with aircraft_for(survey(), "px4") as aircraft, piloting(aircraft, survey()) as operator:
+        operator.launch()
+        assert aircraft.armed and aircraft.parameters["NAV_DLL_ACT"]
+
+
 @pytest.mark.parametrize("autopilot", DIALECTS)
 @pytest.mark.parametrize("mast_m", [15, 38])
 def test_with_no_dem_the_low_pass_is_checked_against_the_high_pass(autopilot, mast_m):
@@ -75,7 +89,7 @@ def test_with_no_dem_the_low_pass_is_checked_against_the_high_pass(autopilot, ma
     heights = np.full((100, 150), Settings.alt_m + 7, np.float32)  # The map's datum is 7 m out.
     heights[40:60, 85:90] += mast_m
     crew = Crew("download", Terrain(FRAME, -50, 100, 2, heights))
-    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft.url, plan, crew) as operator:
+    with aircraft_for(plan, autopilot) as aircraft, piloting(aircraft, plan, crew) as operator:
         operator.launch()
         operator.until_landed()
         if mast_m < 30:

@@ -131,6 +131,19 @@ def test_parameters_are_read_rightly_when_a_cameras_heartbeat_comes_first(monkey
         assert link.parameter("SYSID_MYGCS", int) == 255
 
 
+@pytest.mark.parametrize(("onboard", "system", "kind"), [(False, 255, "GCS"), (True, 1, "ONBOARD_CONTROLLER")])
+def test_a_heartbeat_is_sent_on_demand_in_our_role(onboard, system, kind):
+    def heartbeats():
+        return [(each.system, each.message.type) for each in aircraft.received if each.name == "HEARTBEAT"]
+
+    with aircraft_for(survey()) as aircraft, closing(Link(Address.parse(aircraft.url), onboard)) as link:
+        wait_for(link.connect)
+        for _ in range(60):  # More than mavsdk sends by itself while we wait.
+            link.beat()
+        wait_for(lambda: len(heartbeats()) > 60, 20)
+    assert set(heartbeats()) == {(system, getattr(mavlink, f"MAV_TYPE_{kind}"))}
+
+
 def test_an_upload_outlasts_three_lost_requests():
     def heard(name):
         return sum(each.name == name for each in aircraft.received)
