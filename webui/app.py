@@ -12,18 +12,37 @@ from edge.appliance.folder import Appliance
 from edge.appliance.network import own_names
 from edge.appliance.sites import site_name
 from edge.pilot.tower import Tower
-from webui import access, fly, live, maps, markers, measure, photos, plan, sites, tiles, uploads, view
+from webui import (
+    access,
+    control,
+    fly,
+    gaps,
+    live,
+    maps,
+    markers,
+    measure,
+    model,
+    photos,
+    plan,
+    sites,
+    tiles,
+    uploads,
+    view,
+)
 from webui.context import site_of
 from webui.errors import explain_errors
 from webui.guard import add_headers, check_request
 
 _SCREENS = (
     access,
+    control,
     fly,
+    gaps,
     live,
     maps,
     markers,
     measure,
+    model,
     photos,
     plan,
     sites,

@@ -10,10 +10,12 @@ import numpy as np
 
 from edge.mapper.workers import Workers
 from edge.site.folder import Site
+from edge.site.pictures import picture_of
 from edge.site.store import Store
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
 from processing.poses.neighbours import closest_pass, looks_down, on_site
+from processing.poses.picture import Picture
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.blocks import BlockJob, Pair, make_blocks
 from processing.surface.exposure import Exposure, level_all, level_one
@@ -73,6 +75,12 @@ class Drawing:
     @property
     def drawn(self) -> list[Block]:
         return [block for block, record in self._records.items() if record]
+
+    def pictures(self) -> list[Picture]:
+        return [
+            picture_of(self._site, self._store.photos[photo], shot, self._exposures[photo])
+            for photo, shot in self.shots.items()
+        ]
 
     def follow_poses(self, final: bool = False) -> None:
         """Catch up with the solver."""

@@ -180,6 +180,6 @@ class Loop:
             mapped = self._drawing.shots
             share = measured_share(self._site.block(block.name) for block in self._drawing.drawn)
             report = build_report(self._store, reconstruction, mapped, self._roster.left_out, warnings, share)
-            poses = {self._store.photos[photo].name: shot.pose for photo, shot in mapped.items()}
-            self._products = Products(self._site, self._workers, frame, self._drawing.drawn, poses, report)
+            pictures = self._drawing.pictures()
+            self._products = Products(self._site, self._workers, frame, self._drawing.drawn, pictures, report)
             self._products_current = True

@@ -17,7 +17,9 @@ from processing.files import sync
 DATABASE = "site.db"
 SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
-_SIDECARS = tuple(product + suffix for product in PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
+FURTHER_PRODUCTS = ("calibration.json", "report.html", "mesh.glb", "tiles", "thermal.tif")
+"""Not every set has them. They belong to their set, and go when it does."""
+_SIDECARS = tuple(name + suffix for name in PRODUCTS + FURTHER_PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
 """What GIS programs write beside a product. They describe that very file, and go with it."""
 _WRITING_S = 60.0
 """A half-written photo that is younger may be the pilot's, which writes while the mapper starts."""
@@ -160,7 +162,8 @@ class Site:
                 self._former_products.rename(self.products)
                 return
             for path in self._former_products.iterdir():
-                if not path.name.endswith(_SIDECARS) and not (self.products / path.name).exists():
+                ours = path.name in FURTHER_PRODUCTS or path.name.endswith(_SIDECARS)
+                if not ours and not (self.products / path.name).exists():
                     path.rename(self.products / path.name)
             shutil.rmtree(self._former_products)
 

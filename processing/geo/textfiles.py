@@ -47,6 +47,10 @@ class Mark:
     lon: float
     alt_m: float | None
     pixel: tuple[float, float]
+    check: bool = False
+    """The point only measures the map, and does not move it."""
+    sigmas_m: tuple[float, float] | None = None
+    """Horizontal and vertical, for a point that is known to be rough. None is taken as surveyed."""
 
 
 def read_geo(path: Path) -> list[GeoRow]:

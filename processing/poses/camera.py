@@ -42,6 +42,13 @@ class Camera:
     def min_cosine(self) -> float:
         return math.cos(min(math.acos(self.outline_rays[:, 2].min()) + 0.05, 1.55))
 
+    def resized(self, width: int, height: int) -> "Camera":
+        """The same lens, in pixels of the photo at another size."""
+        focal, x, y, *distortion = self.lens
+        across, down = width / self.width, height / self.height
+        scale = across if width >= height else down
+        return Camera(width, height, (focal * scale, x * across, y * down, *distortion), self.fisheye)
+
     def project(self, points: ArrayLike) -> Array:
         """Pixels of points in the camera's frame, and NaN for those well outside its view."""
         points = np.ascontiguousarray(points, float)

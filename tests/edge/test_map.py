@@ -70,6 +70,7 @@ def test_products_are_what_gis_expects(clean_map):
         "dsm.tif",
         "cloud.laz",
         "cameras.csv",
+        "calibration.json",
         "report.json",
     }
     for name, size in (("ortho.tif", "ortho_m"), ("dsm.tif", "dsm_m")):

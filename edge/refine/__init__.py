@@ -1,0 +1,1 @@
+"""Refining a live map into the finished model."""

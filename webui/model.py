@@ -1,0 +1,5 @@
+"""The finished model in three dimensions."""
+
+from flask import Blueprint
+
+blueprint = Blueprint("model", __name__)
