@@ -39,7 +39,8 @@ class Geotags:
     """Why some photos that need a position got none, if the logs are to blame."""
 
     def of(self, photo: Photo) -> dict[str, Any] | None:
-        if photo.own_tags.lat is not None or (photo.geo and not self.replace_earlier):
+        given = photo.geo and not photo.tags.placed_by
+        if photo.own_tags.lat is not None or (given and not self.replace_earlier):
             return None
         return self.positions.get(_key(photo.origin, photo.own_tags))
 
@@ -88,8 +89,9 @@ def geotag(card: _Card, logs: Sequence[Path], named: bool, placed: Callable[[str
 
 
 def require_positions(found: Geotags, known: Iterable[Tags]) -> None:
-    """Say at once that the logs do not fit, where a map could not be placed without them."""
-    if found.failure and len(found.positions) + sum(tags.lat is not None for tags in known) < 2:
+    """Say at once that a log which the user named does not fit, where the map would be unplaced without it."""
+    placed = sum(tags.lat is not None and tags.placed_by != "nothing" for tags in known)
+    if found.failure and len(found.positions) + placed < 2:
         raise OverflightError(found.failure)
 
 

@@ -23,7 +23,7 @@ from edge.mapper.workers import Workers, process_pool, use_one_thread
 from edge.site.folder import PRODUCTS, Site
 from edge.site.store import Store
 from processing.errors import OverflightError
-from processing.geo.textfiles import read_marks
+from processing.geo.textfiles import Mark, read_marks
 
 _REPORT_EVERY_S = 0.2
 _CACHE_LOSSES = 5
@@ -39,6 +39,8 @@ class MapRequest:
     gcp: Path | None = None
     logs: tuple[Path, ...] = ()
     """In place of those that the pilot recorded in the site."""
+    check: tuple[str, ...] = ()
+    """The labels of the points in `gcp` that only measure the map."""
 
 
 def map_photos(
@@ -49,7 +51,7 @@ def map_photos(
 ) -> Report:
     """Add whatever is new to the site, and return its report."""
     geo = GeoOverrides(request.geo or find_geo_file(request.photos))
-    marks = read_marks(request.gcp) if request.gcp else []
+    marks = _marks(request)
     if not request.watch and not holds_photos(request.photos):
         raise OverflightError(f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs.")
     use_one_thread()
@@ -106,11 +108,26 @@ def _run(
     publish(loop.progress())
 
 
+def _marks(request: MapRequest) -> list[Mark]:
+    if not request.gcp:
+        if request.check:
+            raise OverflightError("--check names points of a gcp_list.txt. Give that file too, with --gcp.")
+        return []
+    marks = read_marks(request.gcp)
+    labels = {mark.label.casefold(): mark.label for mark in marks}
+    if unknown := [label for label in request.check if label.casefold() not in labels]:
+        raise OverflightError(
+            f"{request.gcp} has no point called {', '.join(unknown)}. Its points are {', '.join(labels.values())}."
+        )
+    checked = {label.casefold() for label in request.check}
+    return [replace(mark, check=mark.label.casefold() in checked) for mark in marks]
+
+
 def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides) -> None:
     if logs := request.logs or find_logs(request.site):
         card = without_earlier_surveys(store, source.folder, source.tags())
         geo.logged = geotag(card, logs, bool(request.logs), placed=geo.names)
-        if not request.watch and not geo.path:
+        if request.logs and not (request.watch or geo.path or request.gcp or store.marks()):
             require_positions(geo.logged, [*card.values(), *(photo.tags for photo in store.photos.values())])
 
 

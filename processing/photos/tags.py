@@ -43,6 +43,8 @@ class Tags:
     vertical_sigma_m: float | None = None
     faults: tuple[str, ...] = ()
     """Tags that were there but could not be believed."""
+    placed_by: str | None = None
+    """For a photo with no position of its own, what the one here was worked out from: "control" or "nothing"."""
 
 
 def read_tags(source: Path | BinaryIO) -> Tags:
