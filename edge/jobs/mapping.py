@@ -3,6 +3,8 @@
 import re
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +17,11 @@ from edge.jobs.inbox import Tally, tally
 from edge.jobs.pace import Pace
 from edge.jobs.superseded import dismiss_superseded
 from edge.jobs.table import State
+from edge.jobs.unasked import follow_map
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
 from edge.mapper.run import MapRequest, map_photos
+from edge.site.surface import stamp
 from edge.site.surveys import start_survey_for
 from processing.errors import BadPhoto, OverflightError
 from processing.photos.tags import read_tags
@@ -34,23 +38,36 @@ _WITHOUT_A_TERMINAL = {
 
 
 def run(desk: Desk) -> tuple[State, str | None]:
-    try:
+    before = stamp(desk.site.products / "report.json")
+    with without_a_terminal(desk):
         match desk.job.arguments["source"]:
             case "card":
                 report: Report | None = _map_card(desk)
             case "upload":
                 report = _map_upload(desk)
             case _:
-                report = _map(desk, _request(desk, desk.site.photos, []))
+                report = map_own(desk)
+    if report is None:
+        return "waiting", None
+    dismiss_superseded(desk)
+    follow_map(desk.appliance, desk.job.site, redrawn=stamp(desk.site.products / "report.json") != before)
+    return "done", f"{report['registered']} of {report['photos']} photos are on the map."
+
+
+def map_own(desk: Desk) -> Report:
+    return _map(desk, _request(desk, desk.site.photos, []))
+
+
+@contextmanager
+def without_a_terminal(desk: Desk) -> Iterator[None]:
+    """Reword the refusals that name a command's options."""
+    try:
+        yield
     except OverflightError as error:
         message = str(error).replace(f"{desk.folder}/", "")
         for pattern, plain in _WITHOUT_A_TERMINAL.items():
             message = re.sub(pattern, plain, message)
         raise OverflightError(message) from error
-    if report is None:
-        return "waiting", None
-    dismiss_superseded(desk)
-    return "done", f"{report['registered']} of {report['photos']} photos are on the map."
 
 
 def _map_card(desk: Desk) -> Report:
@@ -163,7 +180,7 @@ def _map(desk: Desk, request: MapRequest, arrivals: _Arrivals | None = None) -> 
 
 
 def _enter_survey(desk: Desk, photos: Path) -> None:
-    site, wanted = desk.site, desk.job.arguments["survey"]
+    site, wanted = desk.site, desk.job.arguments.get("survey", desk.site.survey_number)
     if wanted < site.survey_number:
         raise OverflightError("A new survey has been started since these photos were chosen. Choose them again.")
     if wanted > site.survey_number and not start_survey_for(site, photos) and site.products.exists():

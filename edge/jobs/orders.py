@@ -1,6 +1,7 @@
-"""Asking for a map: of a card, or of the photos that the site has. `inbox` does the same for a browser's files."""
+"""Asking for a map of a card or of the site's photos, or for its model. `inbox` is for a browser's files."""
 
-from typing import Any
+import json
+from typing import Any, get_args
 
 from sqlite_utils import Database
 
@@ -8,12 +9,15 @@ from edge.appliance.cards import Album
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site, site_name
 from edge.appliance.space import require_room
-from edge.jobs.table import OPEN, add_job, move_job, select_jobs
+from edge.jobs.table import OPEN, Job, add_job, move_job, select_jobs
 from edge.site.folder import Site
 from edge.site.surveys import refuse_under_pilot
 from processing.errors import OverflightError
+from processing.poses.picture import Quality
 
 MOST_PHOTOS = 5000
+MODEL_DUE = ".model-due"
+"""The file that a flight leaves in its site, until the model has been ordered."""
 _WORKING_BYTES_A_PHOTO = 8_000_000
 """Of cache and products."""
 
@@ -36,11 +40,23 @@ def map_card(appliance: Appliance, site_id: str, album: Album, new_survey: bool 
 
 def map_own_photos(appliance: Appliance, site_id: str) -> int:
     """For a map that was left unfinished."""
-    site = find_site(appliance, site_id)
-    if not any(site.photos.glob("[!.]*")):
-        raise OverflightError(f"{site_name(site)} has no photos yet. Add some.")
+    site = _with_photos(appliance, site_id)
     with appliance.writing() as db:
         return _once(db, site_id, {"source": "site", "survey": site.survey_number})
+
+
+def order_model(appliance: Appliance, site_id: str, quality: Quality | None = None) -> int:
+    """A site has one such job. If that is running it starts again, for the marks or the quality may have changed."""
+    site = _with_photos(appliance, site_id)
+    (site.root / MODEL_DUE).unlink(missing_ok=True)
+    with appliance.writing() as db:
+        jobs = select_jobs(db, "site = ? AND kind = 'model'", site_id)
+        arguments = {"quality": quality or _last_quality(site, jobs)}
+        if not jobs or jobs[-1].state == "done":
+            return add_job(db, site_id, "model", arguments)
+        db.execute("UPDATE jobs SET arguments = ?, share = NULL WHERE id = ?", [json.dumps(arguments), jobs[-1].id])
+        move_job(db, jobs[-1].id, ("running", "failed", "cancelled"), "queued")
+        return jobs[-1].id
 
 
 def choose_survey(db: Database, site_id: str, site: Site, new_survey: bool | None) -> int:
@@ -63,6 +79,20 @@ def require_room_to_map(appliance: Appliance, site: Site, photos: int, size_byte
     same_disk = site.root.stat().st_dev == appliance.root.stat().st_dev
     require_room(site.root, size_bytes * (1 + (staged and same_disk)) + photos * _WORKING_BYTES_A_PHOTO)
     require_room(appliance.root, size_bytes * staged)
+
+
+def _with_photos(appliance: Appliance, site_id: str) -> Site:
+    if not any((site := find_site(appliance, site_id)).photos.glob("[!.]*")):
+        raise OverflightError(f"{site_name(site)} has no photos yet. Add some.")
+    return site
+
+
+def _last_quality(site: Site, jobs: list[Job]) -> Quality:
+    """What is being made, or else is on show, or else was last asked for: new marks put a live map on show again."""
+    under_way = [job.arguments["quality"] for job in jobs if job.state in OPEN]
+    asked = [job.arguments["quality"] for job in reversed(jobs) if job.state != "cancelled"]
+    candidates = *under_way, (site.read_report() or {}).get("quality"), *asked
+    return next((quality for quality in candidates if quality in get_args(Quality)), "standard")
 
 
 def _once(db: Database, site_id: str, arguments: dict[str, Any]) -> int:

@@ -1,4 +1,4 @@
-"""Running the jobs in turn, each in a process of its own, and making way for a flight's live map."""
+"""Running the jobs in turn, each in a process of its own, and making way for whatever is more urgent."""
 
 import fcntl
 import os
@@ -12,6 +12,7 @@ from edge.appliance.folder import Appliance
 from edge.appliance.uploads import sweep_uploads
 from edge.jobs.lifeline import start_module
 from edge.jobs.table import Job, job_folder, move_job, read_jobs, select_jobs
+from edge.jobs.unasked import follow_flights
 from edge.site.folder import Site
 
 _LOOK_EVERY_S = 0.25
@@ -27,6 +28,7 @@ def run_jobs(appliance: Appliance) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         _recover(appliance)
         while True:
+            follow_flights(appliance)
             if job := _claim(appliance):
                 _run(appliance, job, lock.fileno())
             else:
@@ -48,7 +50,7 @@ def _recover(appliance: Appliance) -> None:
 
 
 def _claim(appliance: Appliance) -> Job | None:
-    for job in read_jobs(appliance, "state = 'queued'"):
+    for job in sorted(read_jobs(appliance, "state = 'queued'"), key=lambda job: job.kind == "model"):
         if _flight_is_mapping(appliance):
             hindrance = _AFTER_FLIGHT
         elif Site(appliance.sites / job.site).is_being_mapped():
@@ -74,7 +76,7 @@ def _run(appliance: Appliance, job: Job, lock: int) -> None:
         )
     making_way = False
     while process.poll() is None and read_jobs(appliance, "id = ? AND state = 'running'", job.id):
-        if making_way := _flight_is_mapping(appliance):
+        if making_way := _flight_is_mapping(appliance) or _holds_up_a_map(appliance, job):
             break
         time.sleep(_LOOK_EVERY_S)
     _stop(process)
@@ -95,6 +97,12 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+def _holds_up_a_map(appliance: Appliance, job: Job) -> bool:
+    """A model waits for maps, but not for one that could not start anyway."""
+    maps = read_jobs(appliance, "state = 'queued' AND kind = 'map'") if job.kind == "model" else []
+    return any(each.site == job.site or not Site(appliance.sites / each.site).is_being_mapped() for each in maps)
 
 
 def _flight_is_mapping(appliance: Appliance) -> bool:
