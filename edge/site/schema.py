@@ -52,9 +52,20 @@ _FIRST_TABLES = (
         photo INTEGER PRIMARY KEY REFERENCES photos,
         piece INTEGER NOT NULL, rotation TEXT NOT NULL, centre TEXT NOT NULL
     )""",
+    """CREATE TABLE points (                       -- control points and checkpoints
+        label TEXT PRIMARY KEY, lat REAL NOT NULL, lon REAL NOT NULL, alt_m REAL,
+        source TEXT NOT NULL,                      -- file, typed or basemap
+        is_check INTEGER NOT NULL, surveyed INTEGER NOT NULL,
+        horizontal_m REAL NOT NULL, vertical_m REAL NOT NULL,
+        by_hand INTEGER NOT NULL DEFAULT 1,        -- it was entered, changed or marked in the app
+        imported TEXT                              -- a digest of the rows that a file last gave it
+    )""",
     """CREATE TABLE marks (
-        survey INTEGER NOT NULL REFERENCES surveys, line INTEGER NOT NULL,
-        photo TEXT NOT NULL, label TEXT NOT NULL, lat REAL NOT NULL, lon REAL NOT NULL, alt_m REAL,
+        survey INTEGER NOT NULL REFERENCES surveys,
+        label TEXT NOT NULL REFERENCES points ON UPDATE CASCADE ON DELETE CASCADE,
+        line INTEGER NOT NULL,                     -- of its file; 0 if it was made by hand
+        photo TEXT NOT NULL,                       -- as the file names it: the photo may be yet to come
+        photo_id INTEGER REFERENCES photos,        -- if it was made by hand
         pixel_x REAL NOT NULL, pixel_y REAL NOT NULL
     )""",
     """CREATE TABLE markers (

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from edge.database import transaction
+from edge.site.control import import_marks, stored_marks
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, newest_survey
 from processing.errors import OverflightError
@@ -178,25 +179,13 @@ class Store:
         return {photo for photo, state in self.photo_column("state").items() if state == "mapped"}
 
     def marks(self) -> list[Mark]:
-        return [
-            Mark(
-                row["line"],
-                row["photo"],
-                row["label"],
-                row["lat"],
-                row["lon"],
-                row["alt_m"],
-                (row["pixel_x"], row["pixel_y"]),
-            )
-            for row in self._rows("marks", "ORDER BY line")
-        ]
+        return stored_marks(self.db, self.survey["id"])
 
     def save_marks(self, marks: Iterable[Mark]) -> None:
-        rows = [(self.survey["id"], m.line, m.photo, m.label, m.lat, m.lon, m.alt_m, *m.pixel) for m in marks]
+        """The content of a file, for a run of the mapper."""
         with transaction(self.db):
-            self._write("DELETE FROM marks WHERE survey = ?", [(self.survey["id"],)])
-            self._write("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-            self.update_survey(finished=0)
+            if import_marks(self.db, self.survey["id"], marks):
+                self.update_survey(finished=0)
 
     def lenses(self) -> dict[str, Lens]:
         return {

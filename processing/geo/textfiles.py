@@ -51,6 +51,8 @@ class Mark:
     """The point only measures the map, and does not move it."""
     sigmas_m: tuple[float, float] | None = None
     """Horizontal and vertical, for a point that is known to be rough. None is taken as surveyed."""
+    photo_id: int | None = None
+    """Of a mark made by hand, whose line is 0. Two cards may use one name, so this is surer than `photo`."""
 
 
 def read_geo(path: Path) -> list[GeoRow]:
