@@ -6,6 +6,7 @@ Positions are metres east and north of its middle, which is open grass; heights 
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -58,14 +59,30 @@ class Village:
         """For a square that reaches so far each way from the middle, 300 m at most. `frame` starts at the middle."""
         truth.save_truth(self._land, self._stage((0, 0)), frame, folder, min(reach_m, truth.MOST_REACH_M))
 
-    def photograph(self, camera: Camera, pose: Pose, random: np.random.Generator, gain: float = 1.0) -> Array:
-        """RGB pixels, with the lens's blur and vignette and the sensor's noise."""
+    def things(self, reach_m: float) -> dict[str, list[dict[str, Any]]]:
+        """The buildings, trees and poles in such a square, as `save_truth` lists them."""
+        return truth.things(self._stage((0, 0)), reach_m)
+
+    def hidden(self, points: Array, eye: Array) -> Array:
+        """Which points near the middle cannot be seen from `eye`."""
+        distances = np.linalg.norm(points - eye, axis=-1)
+        return self._stage((0, 0)).bvh.any_hits(eye, (points - eye) / distances[..., None], distances - 0.05)
+
+    def photograph(
+        self, camera: Camera, pose: Pose, random: np.random.Generator, gain: float = 1.0, travel: ArrayLike = (0, 0, 0)
+    ) -> Array:
+        """RGB pixels, with the lens's blur and vignette and the sensor's noise.
+
+        `travel` is how far the camera moves while a rolling shutter runs from the top row to the bottom one.
+        """
         steps = np.round(self._land.to_plan(pose.centre) / LOT_M / LOTS_BETWEEN_STAGES).astype(int)
         stage = self._stage(tuple((steps * LOTS_BETWEEN_STAGES).tolist()))
         fineness = 2 if camera.width * camera.height <= _SMALL_PHOTO_PX else 1
-        eye, strips = np.array(pose.centre, float), []
+        strips: list[Array] = []
         pixel_rad = 1 / fineness / camera.focal_px
         for rays, passed in _rays(camera, fineness):
+            lateness = (len(strips) + 0.5) * _TILE_PX / fineness / camera.height - 0.5
+            eye = pose.centre + lateness * np.asarray(travel, float)
             colours = shade(self._land, stage, self._grain, eye, rays @ pose.rotation, pixel_rad, gain * passed)
             tiles = cv2.convertScaleAbs(colours).reshape(-1, _TILE_PX, 3 * _TILE_PX)
             strips.append(tiles.swapaxes(0, 1).reshape(_TILE_PX, -1, 3))

@@ -48,8 +48,8 @@ def look_down(land: Land, stage: Stage, xy: Array) -> Overhead:
 def save_truth(land: Land, stage: Stage, frame: SiteFrame, folder: Path, reach_m: float) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     _save_rasters(land, stage, frame, folder, reach_m)
-    things = {"frame": asdict(frame), **_things(stage, reach_m)}
-    (folder / "things.json").write_text(json.dumps(things, indent=1) + "\n", encoding="utf-8")
+    listed = {"frame": asdict(frame), **things(stage, reach_m)}
+    (folder / "things.json").write_text(json.dumps(listed, indent=1) + "\n", encoding="utf-8")
 
 
 def _save_rasters(land: Land, stage: Stage, frame: SiteFrame, folder: Path, reach_m: float) -> None:
@@ -69,7 +69,7 @@ def _save_rasters(land: Land, stage: Stage, frame: SiteFrame, folder: Path, reac
             raster.write(values, 1)
 
 
-def _things(stage: Stage, reach_m: float) -> dict[str, list[dict[str, Any]]]:
+def things(stage: Stage, reach_m: float) -> dict[str, list[dict[str, Any]]]:
     def within(point: Array) -> bool:
         return bool(np.abs(point[:2]).max() < reach_m)
 
