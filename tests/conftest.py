@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from tests.surveys import SURVEY, run_map
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+os.environ["OVERFLIGHT_NO_REFINE"] = "1"  # For the session's fixtures and every process too.
 
 
 @pytest.fixture(autouse=True)
