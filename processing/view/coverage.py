@@ -15,7 +15,7 @@ from processing.view.patch import Box, Patch, present
 from processing.view.sightings import LEAST_STEEPNESS
 
 _CELLS = 384
-_RELATED_M = 2000
+RELATED_M = 2000
 """A planned area further than this from the map is some other flight's."""
 
 
@@ -35,17 +35,11 @@ class Coverage:
 def coverage(
     ortho: Mosaic, ground: Patch, views: Iterable[tuple[Camera, Pose]], areas: Iterable[shapely.Polygon]
 ) -> Coverage:
-    near = shapely.box(*ortho.box.grown(_RELATED_M))
+    near = shapely.box(*ortho.box.grown(RELATED_M))
     areas = [area for area in areas if area.intersects(near)]
     box = Box.around(np.vstack([ortho.box.corners, *(Box(*area.bounds).corners for area in areas)]))
     grid = Patch.over(box.grown(box.longest_m / _CELLS), box.longest_m / _CELLS)
-    xy, heights = grid.middles(), ground.warped(grid.box.corners, grid.values.shape)
-    points = np.dstack([xy, np.nan_to_num(heights, nan=float(ground.values[0, 0]))])
-    counts, lowest_m = np.zeros(grid.values.shape, np.float32), float(ground.values.min())
-    for camera, pose in views:
-        outline = grid.cells(footprint(camera, pose, 1.05 * max(0, pose.centre[2] - lowest_m)))
-        (left, top), (right, bottom) = (np.maximum([outline.min(0), outline.max(0) + 2], 0)).astype(int)
-        counts[top:bottom, left:right] += _in_frame(camera, pose, points[top:bottom, left:right])
+    xy, counts = grid.middles(), photo_counts(grid, ground, views)
     mapped, planned = present(ortho.on(grid).values), np.zeros(counts.shape, bool)
     for area in areas:
         planned |= shapely.contains_xy(area, xy[..., 0], xy[..., 1])
@@ -57,7 +51,16 @@ def coverage(
     )
 
 
-def _in_frame(camera: Camera, pose: Pose, points: Array) -> Array:
-    rays = points - pose.centre
-    steep = rays[..., 2] < -LEAST_STEEPNESS * np.sqrt(np.einsum("...i,...i", rays, rays))
-    return steep & camera.contains(camera.project(rays @ pose.rotation.T))
+def photo_counts(
+    grid: Patch, ground: Patch, views: Iterable[tuple[Camera, Pose]], least_steepness: float = LEAST_STEEPNESS
+) -> Array:
+    heights = ground.warped(grid.box.corners, grid.values.shape)
+    points = np.dstack([grid.middles(), np.nan_to_num(heights, nan=float(ground.values[0, 0]))])
+    counts, lowest_m = np.zeros(grid.values.shape, np.float32), float(ground.values.min())
+    for camera, pose in views:
+        outline = grid.cells(footprint(camera, pose, 1.05 * max(0, pose.centre[2] - lowest_m)))
+        (left, top), (right, bottom) = (np.maximum([outline.min(0), outline.max(0) + 2], 0)).astype(int)
+        rays = points[top:bottom, left:right] - pose.centre
+        steep = rays[..., 2] < -least_steepness * np.sqrt(np.einsum("...i,...i", rays, rays))
+        counts[top:bottom, left:right] += steep & camera.contains(camera.project(rays @ pose.rotation.T))
+    return counts
