@@ -11,7 +11,7 @@ from pydantic import Field
 from edge.appliance.listing import list_sites, newest_ortho
 from edge.appliance.removal import delete_site
 from edge.appliance.sites import LONGEST_NAME, create_site, default_name, rename_site, site_name
-from edge.jobs.table import OPEN, read_jobs
+from edge.jobs.table import OPEN, dismiss_jobs, read_jobs
 from edge.site.surveys import start_survey
 from processing.errors import OverflightError
 from processing.surface.thumbnail import thumbnail_webp
@@ -74,6 +74,7 @@ def new_survey(site_id: str) -> dict[str, int]:
     site = site_of(site_id)
     if any(job.state in OPEN for job in read_jobs(appliance(), "site = ?", site_id)):
         raise OverflightError("This site has a job to finish. Wait for it, or cancel it under Photos.")
+    dismiss_jobs(appliance(), read_jobs(appliance(), "site = ? AND kind = 'model'", site_id))
     start_survey(site)
     return {"number": site.survey_number}
 

@@ -82,11 +82,16 @@ def _describe(entry: Path, jobs: list[Job], now_s: float) -> tuple[float, dict[s
 
 
 def _activity(site: Site, jobs: list[Job]) -> tuple[str | None, Job | None]:
+    """A site whose model is being made, or has failed, is no less mapped."""
+    model = next((job for job in jobs if job.kind == "model" and job.state == "running"), None)
+    jobs = [job for job in jobs if job.kind != "model"]
     job = min((job for job in jobs if job.state in OPEN), key=lambda job: job.state != "running", default=None)
     if has_pilot(site):
         return "flying", None
     if job:
         return {"running": "mapping", "waiting": "receiving"}.get(job.state, "queued"), job
+    if model:
+        return None, model
     if site.is_being_mapped():
         return "mapping", None
     return "failed" if jobs and jobs[-1].state == "failed" else None, None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from edge.cli.options import site_option
+from edge.cli.options import no_refine_option, site_option
 from edge.pilot import SPEEDUP
 
 
@@ -34,6 +34,7 @@ from edge.pilot import SPEEDUP
     show_default=True,
     help="How much faster than real time a dry run may fly.",
 )
+@no_refine_option
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 def fly_command(
     plan: Path,
@@ -47,7 +48,7 @@ def fly_command(
     speedup: float,
     as_json: bool,
 ) -> None:
-    """Fly PLAN, sortie by sortie, and map its photos as they arrive.
+    """Fly PLAN, sortie by sortie, and map its photos as they arrive, and then make the finished model.
 
     Run it again to join a flight in progress, or to go on where the photos stopped.
 
@@ -66,4 +67,4 @@ def fly_command(
     from edge.pilot.job import Job
 
     job = Job(plan.resolve(), site.resolve(), connect or None, onboard, forward, photos, speedup)
-    raise SystemExit(fly_and_report(job, yes, as_json))
+    raise SystemExit(fly_and_report(job, yes, as_json, refine=True))

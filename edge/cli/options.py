@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 
 import click
+
+from edge.jobs.due import NO_REFINE
 
 site_option = click.option(
     "--out",
@@ -11,4 +14,12 @@ site_option = click.option(
     metavar="SITE",
     type=click.Path(file_okay=False, path_type=Path),
     help="The site's folder: a new one, or one to add to.",
+)
+
+no_refine_option = click.option(
+    "--no-refine",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _context, _option, given: given and os.environ.update({NO_REFINE: "1"}),
+    help=f"Do not start the finished model unasked, as on a battery. {NO_REFINE}=1 does the same.",
 )

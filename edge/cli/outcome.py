@@ -4,41 +4,55 @@ import json
 import shlex
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import Any
 
 import click
 
 from edge.cli.cockpit import Cockpit
 from edge.cli.flight_display import FlightDisplay
+from edge.cli.modelling import refine_after_flight
 from edge.cli.terminal import print_report, printable, progress_display
+from edge.jobs.due import claim_mark, shows_live_map, starts_unasked
 from edge.mapper.progress import Progress
-from edge.pilot.channel import Client
 from edge.pilot.job import Job
 from edge.pilot.start import reach_pilot
 from edge.site.folder import Site
+from edge.site.surveys import has_pilot
 from edge.site.viewing import SiteView
 from mission.flight.pilot import Status
 
 
-def fly_and_report(job: Job, yes: bool, as_json: bool, on_site: Callable[[], None] = lambda: None) -> int:
+def fly_and_report(
+    job: Job, yes: bool, as_json: bool, on_site: Callable[[], None] = lambda: None, refine: bool = False
+) -> int:
     """Return the exit status: 0 if the whole plan has been flown. `on_site` is called once the site can be served."""
     with closing(reach_pilot(job)) as client:
         on_site()
         status = Cockpit(client, job, yes, FlightDisplay()).attend()
     site = Site(job.site)
-    report = None if status.busy else _wait_for_map(site)
+    refine = refine and status.phase == "done" and starts_unasked()
+    with claim_mark(site) if refine else nullcontext(False) as ours:
+        report = None if status.busy else _wait_for_map(site)
+        if not (as_json or status.busy):
+            _tell(job, status, report)
+        if ours and report and shows_live_map(site) and (refined := refine_after_flight(site)):
+            report = refined
+            if not as_json:
+                print_report(report, site.root)
     if as_json:
         keys = "launches", "sorties_left", "photos", "cut_short"
         outcome = {"done": status.phase == "done"} | {key: getattr(status, key) for key in keys}
         click.echo(json.dumps(outcome | {"map": report}, indent=2))
-    elif not status.busy:
-        click.echo(printable(_summary(status)))
-        if report:
-            print_report(report, site.root)
-        if status.photos > len(list(site.photos.glob("[!.]*"))) and job.connect:
-            click.echo(f"To map the camera's card: overflight map CARD --out {shlex.quote(str(site.root))}")
     return int(status.phase != "done")
+
+
+def _tell(job: Job, status: Status, report: dict[str, Any] | None) -> None:
+    click.echo(printable(_summary(status)))
+    if report:
+        print_report(report, job.site)
+    if status.photos > len(list(Site(job.site).photos.glob("[!.]*"))) and job.connect:
+        click.echo(f"To map the camera's card: overflight map CARD --out {shlex.quote(str(job.site))}")
 
 
 def _summary(status: Status) -> str:
@@ -53,7 +67,7 @@ def _summary(status: Status) -> str:
 def _wait_for_map(site: Site) -> dict[str, Any] | None:
     try:
         with progress_display() as show:
-            while _has_pilot(site) or site.is_being_mapped():
+            while has_pilot(site) or site.is_mapped_live():
                 with closing(SiteView(site)) as view:
                     if (progress := view.progress()) and site.is_being_mapped():
                         show(Progress(**progress))
@@ -62,9 +76,3 @@ def _wait_for_map(site: Site) -> dict[str, Any] | None:
         click.echo("The map will be finished in the background.", err=True)
         return None
     return site.read_report()
-
-
-def _has_pilot(site: Site) -> bool:
-    if client := Client.of(site.root):
-        client.close()
-    return client is not None

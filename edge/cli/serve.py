@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from edge.cli.options import no_refine_option
 from edge.site.folder import Site
 from processing.errors import OverflightError
 
@@ -36,6 +37,7 @@ data_option = click.option(
     help="Where to listen. 0.0.0.0 lets phones on the network join with a code.",
 )
 @click.option("--name", "names", metavar="NAME", multiple=True, help="Another host name that browsers may use.")
+@no_refine_option
 @data_option
 def serve_command(site: Path | None, port: int, host: object, names: tuple[str, ...], data: Path) -> None:
     """Run the web app: plan, fly, watch and measure. SITE is added to its sites, and opened.

@@ -20,9 +20,9 @@ class Desk:
         self._due_s = 0.0
 
     def report(self, stage: str, share: float | None = None, left_s: float | None = None) -> None:
-        """As often as the job likes: the database is written only now and then."""
+        """As often as the job likes: within a stage, the database is written only now and then."""
         now = stage, None if share is None else round(share, 3), None if left_s is None else round(left_s)
-        if now == self._reported or time.monotonic() < self._due_s:
+        if self._reported and stage == self._reported[0] and (now == self._reported or time.monotonic() < self._due_s):
             return
         with self.appliance.writing() as db:
             statement = "UPDATE jobs SET stage = ?, share = ?, left_s = ? WHERE id = ? AND state = 'running'"

@@ -9,6 +9,8 @@ from typing import Any
 
 from edge.appliance.folder import Appliance
 
+_NICENESS = 12
+"""Of a job: below even the workers of a flight's mapper."""
 _RESTART_S = 3.0
 
 
@@ -16,6 +18,10 @@ def start_module(module: str, *arguments: object, **options: Any) -> subprocess.
     """In a group of its own, so that a Ctrl-C reaches only the first of the line."""
     command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, **options)
+
+
+def lower_priority() -> None:
+    os.setpriority(os.PRIO_PROCESS, 0, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
 
 
 def end_with_parent() -> None:

@@ -9,6 +9,7 @@ from edge.appliance.cards import Album
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site, site_name
 from edge.appliance.space import require_room
+from edge.jobs.due import clear_mark
 from edge.jobs.table import OPEN, Job, add_job, move_job, select_jobs
 from edge.site.folder import Site
 from edge.site.surveys import refuse_under_pilot
@@ -16,8 +17,6 @@ from processing.errors import OverflightError
 from processing.poses.picture import Quality
 
 MOST_PHOTOS = 5000
-MODEL_DUE = ".model-due"
-"""The file that a flight leaves in its site, until the model has been ordered."""
 _WORKING_BYTES_A_PHOTO = 8_000_000
 """Of cache and products."""
 
@@ -48,7 +47,7 @@ def map_own_photos(appliance: Appliance, site_id: str) -> int:
 def order_model(appliance: Appliance, site_id: str, quality: Quality | None = None) -> int:
     """A site has one such job. If that is running it starts again, for the marks or the quality may have changed."""
     site = _with_photos(appliance, site_id)
-    (site.root / MODEL_DUE).unlink(missing_ok=True)
+    clear_mark(site)
     with appliance.writing() as db:
         jobs = select_jobs(db, "site = ? AND kind = 'model'", site_id)
         arguments = {"quality": quality or _last_quality(site, jobs)}

@@ -15,6 +15,7 @@ class MapperProcess:
         self._site, self._starts = site, 0
         self._process: subprocess.Popen[bytes] | None = None
         self.trouble: str | None = None
+        self.released = False
 
     @property
     def running(self) -> bool:
@@ -32,9 +33,10 @@ class MapperProcess:
         )
 
     def release(self) -> None:
-        """Let it finish alone. From now until it has, `Site.is_being_mapped` is true."""
+        """Let it finish alone. From now until it has, `Site.is_mapped_live` is true."""
+        self.released = True
         deadline = time.monotonic() + _STARTING_S
-        while self.running and not self._site.is_being_mapped() and time.monotonic() < deadline:
+        while self.running and not self._site.is_mapped_live() and time.monotonic() < deadline:
             time.sleep(0.05)
         if self._process and self._process.stdin:
             self._process.stdin.close()

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
+from edge.jobs.due import mark_flown
 from edge.mapper.heights import mapped_heights, photos_dealt_with
 from edge.mapper.process import MapperProcess
 from edge.pilot.logbook import Logbook
@@ -40,24 +41,33 @@ class SiteCrew:
         return future
 
     @contextmanager
-    def working(self, photos_due: Callable[[], bool]) -> Iterator[None]:
+    def working(self, photos_due: Callable[[], bool], flown: Callable[[], bool]) -> Iterator[None]:
         """The mapper goes on after the end, until it has caught up."""
         closing = threading.Event()
-        thread = threading.Thread(target=self._work, args=(photos_due, closing), name="crew")
+        thread = threading.Thread(target=self._work, args=(photos_due, flown, closing), name="crew")
         thread.start()
         try:
             yield
         finally:
             closing.set()
             thread.join()
-            self._mapper.release()
+            self._release_mapper(flown() and photos_due())
 
-    def _work(self, photos_due: Callable[[], bool], closing: threading.Event) -> None:
+    def _release_mapper(self, model_due: bool) -> None:
+        if not self._mapper.released:
+            self._mapper.release()
+            if model_due:
+                with suppress(OSError):
+                    mark_flown(self._site)
+
+    def _work(self, photos_due: Callable[[], bool], flown: Callable[[], bool], closing: threading.Event) -> None:
         while not closing.wait(_LOOK_EVERY_S):
             with suppress(OSError, sqlite3.Error, OverflightError):  # The logbook tells of a failing disk.
                 self.free_mb = self._free_mb()
-                if photos_due():
+                if photos_due() and not self._mapper.released:
                     self._mapper.keep_running()
+                    if flown() and not self.photos.pending:  # The model need not wait until the link is let go.
+                        self._release_mapper(model_due=True)
                 if asked := self._asked.qsize():
                     self._answer(asked)
 

@@ -40,7 +40,7 @@ def run(job: Job, stop: threading.Event) -> None:
         desk = _Desk(job, pilot := Pilot(link, crew, progress), logbook.plan_sha256)
         stack.enter_context(serving(job.site, desk.answer))
         stack.enter_context(logbook.writing(lambda: pilot.progress))
-        stack.enter_context(crew.working(lambda: pilot.photos_due))
+        stack.enter_context(crew.working(lambda: pilot.photos_due, lambda: pilot.status.phase == "done"))
         if aircraft:
             stack.enter_context(ground_crew(aircraft, pilot, job.launches_itself))
         while not (stop.wait(_STEP_S) or desk.deserted):

@@ -24,6 +24,7 @@ function nextStep({ state, photos, thumbnail }) {
 
 function standing({ state, share, verdict, photos }) {
   const { says, tone = "" } = STATES[state];
+  if (state === "mapped" && share !== null) return [`${says}, making the 3D model`, verdict];
   if (state === "mapped") {
     return [`${says}, ${verdict === "good" ? plural(photos, "photo") : `${verdict} quality`}`, verdict];
   }
