@@ -11,7 +11,7 @@ import cv2
 from flask import Blueprint, Response, abort, render_template, request, send_file, send_from_directory
 from pydantic import Field
 
-from edge.site.folder import PRODUCTS
+from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS
 from edge.site.map_state import cameras, map_state
 from edge.site.source_photos import photos_of_point
 from edge.site.viewing import SiteView
@@ -28,6 +28,11 @@ blueprint = Blueprint("view", __name__)
 _SIDES_PX = {"preview": 500, "large": 2000}
 _CROPPED_FROM_PX = 4000
 _decoding = threading.Semaphore(1)
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
+"""A site may have been copied from anywhere, so no script in its report may run."""
 _PHOTO = "/sites/<site_id>/photos/<int(max=1000000000):photo>"
 
 
@@ -90,9 +95,11 @@ def cropped(site_id: str, photo: int) -> Response:
 @blueprint.get("/sites/<site_id>/products/<name>")
 @allow("viewer")
 def product(site_id: str, name: str) -> Response:
-    if name not in PRODUCTS:
+    if name not in PRODUCTS + FURTHER_PRODUCTS:
         abort(404)
-    return send_from_directory(site_of(site_id).products, name, as_attachment=True)
+    response = send_from_directory(site_of(site_id).products, name, as_attachment=name != "report.html")
+    response.headers["Content-Security-Policy"] = _REPORT_POLICY
+    return response
 
 
 def _file_of(site_id: str, photo: int) -> tuple[Path, str]:

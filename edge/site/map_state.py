@@ -5,18 +5,19 @@ import time
 import zlib
 from collections import Counter
 from contextlib import closing
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from edge.site.folder import Site
+from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS, Site
 from edge.site.surface import lookout, stamp
 from edge.site.surveys import surveys
 from edge.site.viewing import SiteView
 from processing.surface.tiles import bounds_of
 
 _MOST_WAITING = 24
-_OF_REPORT = ("verdict", "summary", "photos", "registered", "ortho_m", "position_m", "heights")
+_OF_REPORT = ("verdict", "summary", "photos", "registered", "ortho_m", "position_m", "heights", "quality", "placed")
 
 
 def map_state(site: Site) -> dict[str, Any]:
@@ -47,12 +48,19 @@ def map_state(site: Site) -> dict[str, Any]:
         "written_s": written[0] // 10**9 if written else None,
         "changed_s": watcher.changed_s and round(watcher.changed_s, 1),
         "report": _in_brief(site.read_report()),
+        "files": [name for name in PRODUCTS + FURTHER_PRODUCTS if (site.products / name).is_file()],
+        "model": {"version": model, **asdict(view.frame)} if view.frame and (model := model_version(site)) else None,
         "earlier": [
             {"survey": each.number, "taken": _local_time(taken_s.get(each.number))}
             for each in surveys(site)[:-1]
             if (each.products / "ortho.tif").exists()
         ],
     }
+
+
+def model_version(site: Site) -> str | None:
+    written = stamp(site.products / "tiles" / "tileset.json")
+    return "-".join(f"{part:x}" for part in written) or None
 
 
 def cameras(site: Site) -> list[list[Any]]:

@@ -28,10 +28,11 @@ setMaxParallelImageRequests(4);
 // Where the page says to open, or null.
 export const openingBounds = JSON.parse(document.getElementById("map").dataset.bounds);
 
-// A lone place is shown with some ground round it.
-function fitting(bounds) {
+// The options for `fitBounds`. A lone place is shown in the middle, with some ground round it.
+export function fitting(bounds, { padding = 28, maxZoom = 20 } = {}) {
   const [west, south, east, north] = bounds.flat();
-  return { padding: 28, maxZoom: west === east && south === north ? PLACE_ZOOM : 20, animate: false };
+  const lone = west === east && south === north;
+  return { ...(lone ? { padding: 0, maxZoom: PLACE_ZOOM } : { padding, maxZoom }), animate: false };
 }
 
 export async function createMap(options = {}) {

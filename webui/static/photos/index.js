@@ -17,6 +17,8 @@ const sender = new Sender({ onChange: show, onSkip: skip });
 const jobList = new JobList(sender);
 let taking = Promise.resolve(), listed = "";
 
+const mapJobs = ({ jobs }) => jobs.filter(({ kind }) => kind === "map");
+
 function tell(text, tone = "") {
   page.told = text && { text, tone };
   show();
@@ -100,13 +102,15 @@ function show() {
   showNote(byId("told"), sender.trouble ? { text: sender.trouble, tone: "poor" } : page.told);
   byId("send-again").hidden = !sender.trouble;
   if (!page.work || !page.map) return;
-  const { jobs, has_photos } = page.work, { report, finished, running, bounds } = page.map;
-  jobList.show(jobs);
+  jobList.show(page.work.jobs);
+  // A model is made in the background: it keeps nobody from the map, or from adding photos.
+  const jobs = mapJobs(page.work), refining = page.work.jobs.some((job) => job.kind === "model" && isOpen(job));
+  const { has_photos } = page.work, { report, finished, bounds } = page.map, running = page.map.running && !refining;
   showSkipped();
   const busy = jobs.some(isOpen) || Boolean(sender.progress), mapped = Boolean(report && finished);
   const settled = !busy && (jobs.at(-1)?.state ?? "done") === "done";
-  showNote(byId("outcome"), settled && outcome(page.map));
-  byId("unfinished").hidden = !settled || running || mapped || !has_photos;
+  showNote(byId("outcome"), settled && outcome({ running, finished, report }));
+  byId("unfinished").hidden = !settled || running || refining || mapped || !has_photos;
   byId("view").hidden = busy || !mapped;
   const missing = jobs.some((job) => isOpen(job) && job.missing && !sender.sends(job.id));
   byId("choose").classList.toggle("primary", missing || (settled && !has_photos));
@@ -132,6 +136,6 @@ watch("cards", showCards);
 watch("cards", update);
 watch("map", (map) => update({ map }));
 watch("jobs", (work) => {
-  const ended = page.work?.jobs.some(isOpen) && !work.jobs.some(isOpen);
+  const ended = page.work && mapJobs(page.work).some(isOpen) && !mapJobs(work).some(isOpen);
   update(ended && page.told?.tone === "" ? { work, told: null } : { work });
 });

@@ -7,7 +7,13 @@ import { showNote, showWork } from "./work.js";
 
 export const isOpen = ({ state }) => ["queued", "running", "waiting"].includes(state);
 
+function noteOfModel({ state, message }) {
+  if (state === "failed") return { text: `The finished model could not be made. ${message}`, tone: "poor" };
+  return state === "cancelled" && { text: "The finished model was cancelled. Retry goes on from where it stopped." };
+}
+
 function noteOf(job, cutOff, followed) {
+  if (job.kind === "model") return noteOfModel(job);
   if (job.state === "failed") return { text: `${followed ? "An earlier job failed: " : ""}${job.message}`, tone: "poor" };
   if (job.state === "cancelled") return { text: "Mapping was cancelled. Retry goes on from where it stopped." };
   const missing = `${plural(job.missing, "file has", "files have")} not arrived.`;
@@ -28,7 +34,7 @@ export class JobList {
       if (!shown.has(id) && this.#rows.delete(id)) row.node.remove();
     }
     for (const job of shown.values()) {
-      this.#fill(Object.assign(this.#rows.get(job.id) ?? this.#add(job), { job }), job !== jobs.at(-1));
+      this.#fill(Object.assign(this.#rows.get(job.id) ?? this.#add(job), { job }), job !== jobs.findLast(({ kind }) => kind === job.kind));
     }
   }
 
@@ -46,7 +52,8 @@ export class JobList {
     const open = isOpen(job), cutOff = open && job.missing > 0 && !this.#sender.sends(job.id);
     const idle = { queued: "Waiting its turn", running: "Starting", waiting: "Waiting for photos" }[job.state];
     node.querySelector(".work").hidden = !open;
-    if (open) showWork(node.querySelector(".work"), job.stage ?? idle, job.share ?? 0, cutOff ? null : job.left_s);
+    const doing = `${job.kind === "model" ? "3D model: " : ""}${job.stage ?? idle}`;
+    if (open) showWork(node.querySelector(".work"), doing, job.share ?? 0, cutOff ? null : job.left_s);
     showNote(node.querySelector("[role=status]"), noteOf(job, cutOff, followed));
     const offered = { proceed: cutOff && job.arrived > 0, retry: !open, dismiss: !open };
     for (const [action, shown] of Object.entries(offered)) {

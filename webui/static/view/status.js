@@ -50,6 +50,8 @@ function counts({ progress }) {
   return `${mapped} of ${plural(expected, "photo")} on the map`;
 }
 
+const notBegun = ({ bounds, progress }) => !bounds && !progress?.expected;
+
 // The two lines, and how good the news is.
 function lines(state) {
   const { running, finished, progress, report } = state;
@@ -57,7 +59,7 @@ function lines(state) {
   if (state.queued) return ["Waiting to map", `${counts(state)} · unchecked`, ""];
   if (progress?.message) return ["Mapping failed", "Tap to see why", "poor"];
   if (running) return [STAGES[progress?.stage] ?? STAGES.mapping, `${counts(state)} · unchecked`, ""];
-  if (!state.bounds && !progress?.expected) return ["No new map yet", "This is the earlier survey", ""];
+  if (notBegun(state)) return ["No new map yet", "This is the earlier survey", ""];
   return ["Mapping stopped early", `${counts(state)} · unchecked`, "fair"];
 }
 
@@ -76,7 +78,7 @@ function showAbout(state) {
   const report = finished ? state.report : null;
   const unfinished = running
     ? "The map is still being made, and may yet move by metres. Its accuracy is checked when it is finished."
-    : !state.bounds && !progress?.expected
+    : notBegun(state)
     ? "The new survey has no photos yet."
     : "Mapping stopped before the map was finished, so its accuracy is unchecked.";
   setText(byId("about-verdict"), report?.summary ?? progress?.message ?? unfinished);

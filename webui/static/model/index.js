@@ -1,0 +1,66 @@
+// The 3D screen.
+import { byId, onPress, setText } from "../lib/dom.js";
+import { doing, isUnderWay, isUnplaced, orderModel, watchModel } from "./making.js";
+import { TappedPoint } from "./point.js";
+import { CONTEXT, Viewer } from "./viewer.js";
+
+const NO_3D = ["This browser cannot show 3D", "Try another browser, or download mesh.glb under View."];
+const canDraw = Boolean(byId("scene").getContext("webgl2", CONTEXT));
+
+function whyNoModel({ report }, job) {
+  if (isUnderWay(job)) return ["Making the 3D model", doing(job)];
+  if (job?.state === "failed") return ["The model could not be made", job.message];
+  return ["No 3D model yet", report ? "It is made from the map's photos, and takes some minutes." : "It is made once there is a map."];
+}
+
+function showEmpty(state, job) {
+  const showing = Boolean(state.model && canDraw), [title, text] = state.model ? NO_3D : whyNoModel(state, job);
+  document.querySelector(".mapped").classList.toggle("showing", showing);
+  byId("empty").hidden = showing;
+  setText(byId("empty-title"), title);
+  setText(byId("empty-text"), text);
+  Object.assign(byId("making"), { hidden: !isUnderWay(job), value: job?.share ?? 0 });
+  byId("make")?.toggleAttribute("hidden", Boolean(state.model || !state.report || isUnderWay(job)));
+  byId("unplaced").hidden = !isUnplaced(state);
+}
+
+function offerControls(steering) {
+  const deeds = {
+    closer: () => steering.zoom(1),
+    further: () => steering.zoom(-1),
+    compass: () => steering.faceNorth(),
+    fit: () => steering.home(),
+  };
+  for (const [id, deed] of Object.entries(deeds)) byId(id).addEventListener("click", deed);
+  const drags = document.querySelectorAll("[data-drag]");
+  for (const button of drags) {
+    button.addEventListener("click", () => {
+      steering.dragTo(button.dataset.drag);
+      for (const each of drags) each.ariaPressed = each === button;
+    });
+  }
+}
+
+function showModel(canvas) {
+  const viewer = canvas.viewer = new Viewer(canvas, () => {
+    const { busy, failing } = viewer.tiles;
+    byId("lost").hidden = !viewer.lost;
+    byId("loading").hidden = viewer.lost || !(busy || failing);
+    setText(byId("loading"), failing ? "Part of the model did not arrive. Trying again." : "Loading detail");
+    byId("compass").firstElementChild.style.rotate = `${-viewer.steering.bearing}deg`;
+    point.placeRing();
+  });
+  const point = new TappedPoint(viewer, canvas);
+  offerControls(viewer.steering);
+  byId("reload").addEventListener("click", () => location.reload());
+  let version = null;
+  watchModel((state) => {
+    point.follow(state);
+    const now = state.model?.version ?? null;
+    if (now !== version) viewer.show(version = now);
+  });
+}
+
+watchModel(showEmpty);
+if (canDraw) showModel(byId("scene"));
+if (byId("make")) onPress(byId("make"), () => orderModel());
