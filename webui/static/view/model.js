@@ -12,7 +12,7 @@ const ABOUT = {
 };
 
 function headline(quality, job) {
-  if (isUnderWay(job)) return [`${ON_SHOW[quality]} · making ${job.quality}`, doing(job), ""];
+  if (isUnderWay(job)) return [`${ON_SHOW[quality]} · refining`, doing(job), ""];
   if (job?.state === "failed") return [ON_SHOW[quality], "Refining failed: tap to see why", "poor"];
   if (quality !== "live") return [ON_SHOW[quality], "Tap for its report", ""];
   return [ON_SHOW.live, isOperator ? "Tap to make the finished 3D model" : "No finished model yet", ""];
@@ -51,7 +51,7 @@ function showDialog({ files, finished }, quality, job) {
 export function offerModel() {
   let job;
   watchModel((state, latest) => {
-    const quality = state.report?.quality ?? "live";
+    const quality = state.finished && state.report?.quality || "live";
     job = latest;
     showRow(state, quality, job);
     showDialog(state, quality, job);

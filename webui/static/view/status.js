@@ -40,9 +40,14 @@ export function showStatus() {
   });
 }
 
-function accuracy({ verdict, position_m, warnings }) {
-  const within = position_m && `within ${position_m} m`;
+function accuracy({ verdict, position_m, warnings, placed }) {
+  const within = placed === "unplaced" ? "not placed" : position_m && `within ${position_m} m`;
   return [VERDICTS[verdict], within, warnings && plural(warnings, "warning")].filter(Boolean).join(" · ");
+}
+
+function heightsOf({ heights, placed }) {
+  if (heights !== "EGM96" || placed === "unplaced") return "Relative only";
+  return placed === "control" ? "By the control points" : "Above sea level, by GPS";
 }
 
 function counts({ progress }) {
@@ -86,8 +91,8 @@ function showAbout(state) {
   byId("about-resume")?.toggleAttribute("hidden", running || finished);
   const facts = {
     photos: report ? `${report.registered} of ${report.photos} on the map` : counts(state),
-    pixel: report && `${(100 * report.ortho_m).toFixed(1)} cm`,
-    heights: report && (report.heights === "EGM96" ? "Above sea level, by GPS" : "Relative only"),
+    pixel: report && `${(100 * report.ortho_m).toFixed(1)} cm${report.placed === "unplaced" ? " (guess)" : ""}`,
+    heights: report && heightsOf(report),
     taken: takenAt(state)?.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
   };
   for (const [name, text] of Object.entries(facts)) {
