@@ -94,11 +94,14 @@ def by_label(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
     return grouped
 
 
+def point_of(mark: Mark) -> Point:
+    """As a file gives it."""
+    return Point(mark.label, mark.lat, mark.lon, mark.alt_m, "file", mark.check, True, *mark.sigmas_m or (0, 0))
+
+
 def replace_point(db: Database, survey: int, rows: Sequence[Mark], by_hand: bool) -> None:
     """With a file's rows for one label."""
-    first = rows[0]
-    point = Point(first.label, first.lat, first.lon, first.alt_m, "file", first.check, True, *first.sigmas_m or (0, 0))
-    save_point(db, point)
+    save_point(db, point := point_of(rows[0]))
     db.execute(
         "UPDATE points SET by_hand = ?, imported = ? WHERE label = ?", [by_hand, _digest(survey, rows), point.label]
     )

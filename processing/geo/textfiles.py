@@ -4,23 +4,25 @@ Both name a CRS on their first line. Fields are split by spaces, tabs, commas or
 """
 
 import csv
+import io
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-
-from pyproj import CRS, Transformer
-from pyproj.exceptions import ProjError
 
 from processing.errors import OverflightError
 from processing.geo.attitude import Angles
+from processing.geo.frame import apart_m, transformer
+from processing.geo.systems import named_system
 
 MAX_BYTES = 20_000_000
 _MAX_LINE = 2000
 _TITLE_LINES = 5
 _PHOTO = re.compile(r"\.(jpe?g|tiff?|png|dng)$", re.IGNORECASE)
-_ABSENT = {"", "nan", "na", "n/a", "null", "none", "-"}
+_ACCURACY = re.compile(r"accuracy=(\d{1,4}(?:\.\d+)?)/(\d{1,4}(?:\.\d+)?)")
+_SAME_PLACE_M = 0.02
+ABSENT = {"", "nan", "na", "n/a", "null", "none", "-"}
 _CRS_HELP = "Start it with a line such as EPSG:4326, WGS84, WGS84 UTM 17N or a PROJ string."
 
 
@@ -72,19 +74,58 @@ def read_geo(path: Path) -> list[GeoRow]:
 
 
 def read_marks(path: Path) -> list[Mark]:
-    """Rows of: X, Y, Z, pixel column, pixel row, photo, optional label. Without labels, equal coordinates link rows."""
+    """Rows of: X, Y, Z, pixel column, pixel row, photo, optional label. Without labels, equal coordinates link rows.
+
+    After the label, `check` makes a checkpoint, and `accuracy=H/V` gives a rough point's standard errors in metres.
+    """
     table = _Table(path, "X, Y, Z, the pixel's column and row, and a photo's name")
-    marks, labels = [], dict[tuple[float | None, ...], str]()
+    marks, labels, firsts = [], dict[tuple[float | None, ...], str](), dict[str, Mark]()
     for line, fields in table.rows():
         if len(fields) < 6:
             raise table.refusal(line, f"has too few fields. It needs {table.layout}")
         x, y, z, column, row = (table.number(line, field) for field in fields[:5])
         if column is None or row is None:
             raise table.refusal(line, f"has no pixel. It needs {table.layout}")
+        if x is not None and y is not None and (misfit := table.system.misfit(x, y)):
+            raise table.refusal(line, misfit)
         end = next((i for i in range(5, len(fields)) if _PHOTO.search(fields[i])), 5) + 1
         label = " ".join(fields[end : end + 1]) or labels.setdefault((x, y, z), f"point{len(labels) + 1}")
-        marks.append(Mark(line, " ".join(fields[5:end]), label, *table.place(line, x, y, z), (column, row)))
+        extras = [field.lower() for field in fields[end + 1 :]]
+        accuracy = next(filter(None, map(_ACCURACY.fullmatch, extras)), None)
+        mark = Mark(
+            *(line, " ".join(fields[5:end]), label, *table.place(line, x, y, z), (column, row)),
+            check="check" in extras or "checkpoint" in extras,
+            sigmas_m=(float(accuracy[1]), float(accuracy[2])) if accuracy else None,
+        )
+        first = firsts.setdefault(label, mark)
+        if not _same_place(first, mark):
+            raise table.refusal(
+                line, f"gives {label[:40]!r} another place than line {first.line}. Give each point a label of its own"
+            )
+        marks.append(replace(first, line=line, photo=mark.photo, pixel=mark.pixel))
     return marks
+
+
+def marks_text(marks: Sequence[Mark], epsg: int) -> str:
+    """A gcp_list.txt on a grid in metres, which `read_marks` reads back."""
+    stream = io.StringIO()
+    rows = csv.writer(stream, delimiter="\t", lineterminator="\n")
+    rows.writerow([f"EPSG:{epsg}"])
+    for mark in marks:
+        place = *transformer(4326, epsg).transform(mark.lon, mark.lat), math.nan if mark.alt_m is None else mark.alt_m
+        numbers = [*(f"{metres:.4f}" for metres in place), *(f"{px:.2f}" for px in mark.pixel)]
+        accuracy = ["accuracy={:.3f}/{:.3f}".format(*mark.sigmas_m)] if mark.sigmas_m else []
+        rows.writerow([*numbers, mark.photo, mark.label, *["check"] * mark.check, *accuracy])
+    return stream.getvalue()
+
+
+def names_photo(text: str) -> bool:
+    return any(_PHOTO.search(word) for word in re.split(r'[\s,;"]+', text))
+
+
+def _same_place(first: Mark, second: Mark) -> bool:
+    rise_m = (first.alt_m or 0) - (second.alt_m or 0)
+    return math.hypot(apart_m((first.lat, first.lon), (second.lat, second.lon)), rise_m) < _SAME_PLACE_M
 
 
 class _Table:
@@ -103,15 +144,11 @@ class _Table:
             if content.strip(' \t\xa0,;"') and not content.lstrip(' "').startswith("#"):
                 self.lines.append((line, content.strip()))
         for index, (_, content) in enumerate(self.lines[:_TITLE_LINES]):
-            if crs := _crs(content):
-                self.lines = self.lines[index + 1 :]
+            if system := named_system(content):
+                self.system, self.lines = system, self.lines[index + 1 :]
                 break
         else:
             raise OverflightError(f"{path} does not name its coordinate system. {_CRS_HELP}")
-        self.to_wgs84 = Transformer.from_crs(crs.to_2d(), 4326, always_xy=True)
-        # Heights follow the CRS's own vertical unit, or else the unit of its grid: feet beside feet.
-        linear = len(crs.axis_info) > 2 or crs.is_projected
-        self.metres_per_unit = crs.axis_info[-1].unit_conversion_factor if linear else 1
 
     def refusal(self, line: int, reason: str) -> OverflightError:
         return OverflightError(f"Line {line} of {self.path} {reason}.")
@@ -125,7 +162,7 @@ class _Table:
         yield from rows
 
     def number(self, line: int, field: str) -> float | None:
-        if field.lower() in _ABSENT:
+        if field.lower() in ABSENT:
             return None
         try:
             value = float(field.replace(",", ".").replace("\u2212", "-"))
@@ -138,39 +175,20 @@ class _Table:
     def place(self, line: int, x: float | None, y: float | None, z: float | None) -> tuple[float, float, float | None]:
         if x is None or y is None:
             raise self.refusal(line, f"has no position. It needs {self.layout}")
-        lon, lat = self.to_wgs84.transform(x, y)
-        if not (abs(lat) <= 90 and abs(lon) <= 180):
-            raise self.refusal(
-                line, "is not a place on Earth. Check the coordinate system, and that longitude or easting comes first"
-            )
-        return lat, lon, None if z is None else z * self.metres_per_unit
+        if not (place := self.system.place(x, y)):
+            raise self.refusal(line, str(self.system.misfit(x, y)))
+        return *place, None if z is None else z * self.system.height_unit_m
 
 
 def _split(content: str) -> list[str]:
     """A comma splits fields only where nothing else does, for otherwise it is a decimal comma."""
     content = content.replace("\xa0", " ")
-    if ";" in content:
+    if re.fullmatch(r"(?:[^\t ,;]+\t){5}[^\t]+(?:\t[^\t]+)+", content) and names_photo(content.split("\t")[5]):
+        delimiter = "\t"  # A whole row of marks, whose photo and label may hold anything.
+    elif ";" in content:
         delimiter = ";"
     elif "," in content and re.search(r"[^\d\s],|,[^\d]", re.sub(r'"[^"]*"', "q", content)):
         delimiter = ","
     else:
         delimiter, content = " ", content.replace("\t\t", "\tnan\t").replace("\t", " ")
     return [field.strip() for field in next(csv.reader([content], delimiter=delimiter, skipinitialspace=True))]
-
-
-def _crs(content: str) -> CRS | None:
-    text = content.strip(' \t\xa0,;"')
-    words = " ".join(re.split(r'[\s,;"]+', text)).upper().replace("WGS 84", "WGS84")
-    if words == "WGS84":
-        return CRS(4326)
-    if zone := re.fullmatch(r"WGS84 (?:/ )?UTM (?:ZONE )?0?([1-9]|[1-5]\d|60) ?([NS])", words):
-        return CRS((32600 if zone[2] == "N" else 32700) + int(zone[1]))
-    crs: CRS | None
-    try:
-        if words.startswith("EPSG"):
-            crs = CRS("EPSG:" + words[4:].replace(" ", "").lstrip(":"))
-        else:
-            crs = CRS(re.sub(r'[\s,;"]+\+', " +", text)) if text.startswith("+") else None
-    except ProjError:
-        return None
-    return crs if crs and (crs.is_projected or crs.is_geographic) else None

@@ -1,0 +1,1 @@
+"""Entering control points, and marking them in photos."""
