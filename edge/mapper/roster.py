@@ -9,6 +9,8 @@ from processing.geo.frame import SiteFrame
 
 GROUNDED = "taken on the ground, before take-off or after landing"
 _MISSING = "no longer in the site's photos folder: map the card again to bring it back"
+_THERMAL = "a thermal frame, kept apart from the colour map for the thermal layer, which comes with the 3D model"
+_COLOUR = "a colour photo, kept apart from the thermal map: map these in a site of their own"
 _ANOTHER_PLACE_M = 50_000
 
 
@@ -70,12 +72,7 @@ class Roster:
         if not (self._site.photos / photo.name).exists():
             return _MISSING
         if photo.tags.thermal != self._store.survey["thermal"]:
-            what = (
-                "a thermal frame, kept apart from the colour"
-                if photo.tags.thermal
-                else "a colour photo, kept apart from the thermal"
-            )
-            return f"{what} map: map these in a site of their own"
+            return _THERMAL if photo.tags.thermal else _COLOUR
         if on_the_ground(photo, self._store.photos.values()):
             return GROUNDED
         if self._established and photo.id not in self._posed:

@@ -13,8 +13,9 @@ from processing.arrays import Array
 from processing.geo.frame import SiteFrame
 from processing.surface.tiles import TILE
 from processing.view.change import Comparison
+from processing.view.mosaic import GeoTiff, Mosaic
 from processing.view.palette import Key, Legend, paint_classes, paint_ramp
-from processing.view.patch import Box
+from processing.view.patch import Box, Patch, present
 from processing.view.relief import SLOPE_OVER_M, shaded_tile, slope_tile, terrain_tile, terrarium
 from processing.view.surface import Surface
 
@@ -36,6 +37,8 @@ _COVERAGE = (
     Key("3-4", "#9cc23cb0"),
     Key("5+", "#7dffc0a0"),
 )
+_WARMTH = Key("Cooler", "#000000"), Key("Warmer", "#ffffff")
+_SPAN_PX, _SPAN_SHARES = 1024, (0.001, 0.9999)
 _COMPASS = "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"
 
 
@@ -132,6 +135,24 @@ def _coverage(site: Site, surface: Surface) -> Layer | None:
     return Layer(surface.frame, box, step_m, lambda _: version, draw, Legend(_COVERAGE, note))
 
 
+def _thermal(site: Site, surface: Surface) -> Layer | None:
+    try:
+        values = Mosaic([GeoTiff(site.products / "thermal.tif", surface.frame)], colour=False)
+    except OSError:
+        return None
+
+    def span() -> list[float]:
+        coarse = values.on(Patch.over(values.box, values.box.longest_m / _SPAN_PX)).values
+        return np.nanquantile(coarse, _SPAN_SHARES).tolist() if present(coarse).any() else [0, 0]
+
+    def draw(corners: Array) -> Array:
+        low, high = lookout(site).worked_out("thermal", "", span, values.version(values.box))
+        return paint_ramp((values.warped(corners, TILE) - low) / max(high - low, 1), _WARMTH)
+
+    note = "Levelled between frames, and not in degrees. Reversed if the camera was set to black hot."
+    return Layer(surface.frame, values.box, values.step_m, values.version, draw, Legend(_WARMTH, note, smooth=True))
+
+
 def _earlier(comparison: Comparison) -> Layer:
     ortho = comparison.older.ortho
     return Layer(
@@ -191,5 +212,6 @@ LAYERS: dict[str, Callable[[Site, Surface], Layer | None]] = {
     "slope": _slope,
     "coverage": _coverage,
     "terrain": _terrain,
+    "thermal": _thermal,
 }
 COMPARISONS: dict[str, Callable[[Comparison], Layer | None]] = {"earlier": _earlier, "change": _change}

@@ -12,7 +12,7 @@ import { showLegend, showNote } from "./legend.js";
 import { Swipe } from "./swipe.js";
 import { tilt } from "./tilt.js";
 
-const OPAQUE = ["hillshade", "elevation"];
+const OPAQUE = ["hillshade", "elevation", "thermal"];
 const NOTHING = {
   change: "These two surveys have no measured ground in common.",
   other: "No heights yet. They come once photos overlap.",
@@ -91,6 +91,8 @@ export function offerLayers(map, photos, follower) {
     const same = surveys(now) === surveys(state);
     state = now;
     swipe.label(now);
+    byId("thermal").hidden = !now.files.includes("thermal.tif");
+    if (byId("thermal").hidden && chosen.look === "thermal") choose({ look: "ortho" });
     follow();
     if (same) return showSurveys();
     const options = now.earlier.toReversed().map((each) => {

@@ -1,0 +1,1 @@
+"""Thermal frames onto the finished mesh: posing them, levelling them, and joining them."""
