@@ -1,12 +1,13 @@
-"""cloud.laz: one coloured point for each cell of the surface whose height was measured."""
+"""cloud.laz: coloured points, written a block at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import laspy
 import numpy as np
 from pyproj import CRS
 
+from processing.arrays import Array
 from processing.geo.frame import SiteFrame
 from processing.surface.block_file import read_colour, read_heights
 from processing.surface.grid import BLOCK_CELLS, Block
@@ -16,6 +17,17 @@ _OTHER = 1
 
 
 def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> None:
+    """The live map's: a point for each cell of the surface whose height was measured."""
+    write_points(frame, (_measured(block, path) for block, path in sorted(blocks.items())), out)
+
+
+def _measured(block: Block, path: Path) -> tuple[Array, Array]:
+    (heights, measured), (colour, _) = read_heights(path), read_colour(path, BLOCK_CELLS)
+    return np.column_stack([block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured], heights[measured]]), colour[measured]
+
+
+def write_points(frame: SiteFrame, parts: Iterable[tuple[Array, Array]], out: Path) -> None:
+    """Each part is some site points and their RGB."""
     header = laspy.LasHeader(point_format=7, version="1.4")
     header.scales, header.offsets = np.full(3, 0.001), np.array([frame.east_m, frame.north_m, 0])
     header.generating_software = "Overflight"
@@ -24,13 +36,11 @@ def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> No
     header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(wkt))
     header.global_encoding.wkt = True
     with laspy.open(out, "w", header=header, laz_backend=laspy.LazBackend.Lazrs) as writer:
-        for block, path in sorted(blocks.items()):
-            (heights, measured), (colour, _) = read_heights(path), read_colour(path, BLOCK_CELLS)
-            xy = block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured]
-            if len(xy):
-                points = laspy.ScaleAwarePointRecord.zeros(len(xy), header=header)
-                points.x, points.y, points.z = xy[:, 0] + frame.east_m, xy[:, 1] + frame.north_m, heights[measured]
-                points.red, points.green, points.blue = colour[measured].T.astype(np.uint16) * 257
+        for places, colours in parts:
+            if len(places):
+                points = laspy.ScaleAwarePointRecord.zeros(len(places), header=header)
+                points.x, points.y, points.z = (places + header.offsets).T
+                points.red, points.green, points.blue = colours.T.astype(np.uint16) * 257
                 points.return_number[:] = points.number_of_returns[:] = 1
                 points.classification[:] = _OTHER
                 writer.write_points(points)
