@@ -31,6 +31,8 @@ def photos_named(name: str, photos: Iterable[Photo]) -> list[Photo]:
 
 def find_geo_file(photos: Path) -> Path | None:
     """geo.txt among the photos, or beside a folder called images, where OpenDroneMap has it."""
+    if photos.is_file():
+        return None
     folders = [photos, photos.resolve().parent] if photos.resolve().name.lower() == "images" else [photos]
     return next(
         (path for folder in folders for path in sorted(folder.iterdir()) if path.name.lower() == "geo.txt"), None
@@ -41,6 +43,8 @@ class GeoOverrides:
     def __init__(self, path: Path | None) -> None:
         self.path, self._file = path, path.name if path else ""
         self.logged = Geotags()
+        self.notes: list[str] = []
+        """Warnings about the videos."""
         self._rows: dict[str, list[GeoRow]] = defaultdict(list)
         for row in read_geo(path) if path else []:
             namesakes = self._rows[_parts(row.photo)[-1]]
@@ -105,6 +109,7 @@ def geo_warnings(geo: GeoOverrides, source: Source, store: Store) -> list[str]:
     return [
         *geo.warnings(store.photos_among(source.present)),
         *geo.logged.warnings,
+        *dict.fromkeys(geo.notes),
         *(f"{path} was not read. To use it, give it with --geo." for path in unread),
     ]
 

@@ -3,17 +3,18 @@
 import io
 import itertools
 import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from edge.database import transaction
 from edge.ingest.geo import GeoOverrides
-from edge.ingest.source import JPEG_SUFFIXES, Arrival
+from edge.ingest.source import JPEG_SUFFIXES, VIDEO_SUFFIXES, Arrival
 from edge.site.folder import Site
-from edge.site.store import Photo, Store
+from edge.site.store import FileKey, Photo, Store
 from processing.errors import BadPhoto
 from processing.files import whole_file
-from processing.photos.tags import read_tags
+from processing.photos.tags import Tags, read_tags
 from processing.photos.wholeness import check_picture, picture_digest
 
 MAX_BYTES = 200_000_000
@@ -35,11 +36,35 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
         if known and known.origin != origin and (arrival.path.parents[origin.count("/")] / known.origin).exists():
             raise BadPhoto(f"a duplicate of {known.origin}")
     except BadPhoto as error:
-        # Each run looks at a refused file again, for the cause may have been the card reader.
-        if store.refusals().get(origin) != str(error):
-            store.note_arrival(arrival.key, refusal=str(error))
-            store.update_survey(finished=0)
+        refuse(store, arrival.key, str(error))
         return None
+    return _keep(site, store, geo, arrival.key, data, digest, tags, known)
+
+
+def admit_frame(
+    site: Site, store: Store, geo: GeoOverrides, key: FileKey, data: bytes, before_moving: Callable[[], None]
+) -> None:
+    """A video's frame is no original, so its file is written again if its tags have changed."""
+    digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
+    known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
+    if known and geo.applied_to(replace(known, own_tags=tags)) != known:
+        before_moving()
+        with whole_file(site.photos / known.name) as stream:
+            stream.write(data)
+    _keep(site, store, geo, key, data, digest, tags, known)
+
+
+def refuse(store: Store, key: FileKey, reason: str) -> None:
+    """Each run looks at a refused file again, for the cause may have been the card reader."""
+    if store.refusals().get(key[0]) != reason:
+        store.note_arrival(key, refusal=reason)
+        store.update_survey(finished=0)
+
+
+def _keep(
+    site: Site, store: Store, geo: GeoOverrides, key: FileKey, data: bytes, digest: str, tags: Tags, known: Photo | None
+) -> Photo:
+    origin = key[0]
     if known:
         photo = replace(known, own_tags=tags)  # It may have been geotagged since.
     else:
@@ -51,13 +76,15 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
     with transaction(store.db):
         if photo != known:
             store.save_photo(photo)
-        store.note_arrival(arrival.key, photo=photo.id)
+        store.note_arrival(key, photo=photo.id)
     return photo
 
 
 def _read(arrival: Arrival) -> bytes:
     if arrival.path.name.startswith("._"):
         raise BadPhoto("a note that macOS keeps beside a photo, not a photo")
+    if arrival.path.suffix.lower() in VIDEO_SUFFIXES:
+        raise BadPhoto("a video that came while the folder was being watched: run again to map it")
     if arrival.path.suffix.lower() not in JPEG_SUFFIXES:
         raise BadPhoto("not a JPEG: set the camera to JPEG, or convert it")
     if arrival.key[1] > MAX_BYTES:

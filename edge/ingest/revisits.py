@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from edge.ingest.films import identity_of, survey_with_film
 from edge.ingest.intake import MAX_BYTES
-from edge.ingest.source import Source
+from edge.ingest.source import PHOTOS_SUFFICE, Source
+from edge.site.folder import Site
 from edge.site.store import FileKey, Store
 from processing.errors import BadPhoto
 from processing.photos.tags import Tags
 from processing.photos.wholeness import check_picture, picture_digest
+from processing.video.reel import Reel
 
 
 def without_earlier_surveys(store: Store, folder: Path, card: Mapping[FileKey, Tags]) -> dict[FileKey, Tags]:
@@ -23,10 +26,22 @@ def without_earlier_surveys(store: Store, folder: Path, card: Mapping[FileKey, T
     return {file: tags for file, tags in card.items() if not (tags.taken_s in moments and is_earlier(file))}
 
 
-def holds_new_photo(store: Store, folder: Path) -> bool:
-    card, moments = Source(folder, ()).tags(), store.moments_before(store.survey["id"] + 1)
-    digests = (_digest(folder, file) for file in sorted(card, key=lambda file: card[file].taken_s in moments))
+def holds_new_photo(site: Site, store: Store, folder: Path) -> bool:
+    source = Source(folder, ())
+    videos = source.take_videos().values() if source.photo_count < PHOTOS_SUFFICE else ()
+    if any(_is_new_video(site, video) for video in videos):
+        return True
+    card, moments = source.tags(), store.moments_before(store.survey["id"] + 1)
+    digests = (_digest(source.folder, file) for file in sorted(card, key=lambda file: card[file].taken_s in moments))
     return any(digest and not store.survey_holding(digest) for digest in digests)
+
+
+def _is_new_video(site: Site, video: Path) -> bool:
+    try:
+        Reel(video).close()
+        return not survey_with_film(site, identity_of(video))
+    except (BadPhoto, OSError):
+        return False
 
 
 def _digest(folder: Path, file: FileKey) -> str | None:

@@ -12,7 +12,6 @@ from itertools import product
 
 import numpy as np
 from numba import njit
-from scipy.signal import fftconvolve
 
 from processing.arrays import Array
 
@@ -171,6 +170,8 @@ def _stories(photos: _Piece, triggers: _Piece, log: Beats, reach_s: float) -> li
 
 def _most_pairs(elapsed_s: Array, times_s: Array, reach_s: float) -> tuple[Array, Array]:
     """Every offset, and how many photos then have a trigger near them: a quick bound on how many it pairs."""
+    from scipy.signal import fftconvolve  # A quarter of every process's start, and seldom needed.
+
     margin = round(reach_s / _STEP_S) + 1
     photos = np.bincount(np.rint(elapsed_s / _STEP_S).astype(int))
     triggers = np.bincount(np.rint((times_s - times_s[0]) / _STEP_S).astype(int))

@@ -14,7 +14,11 @@ from processing.errors import BadPhoto
 from processing.photos.tags import Tags, read_tags
 
 JPEG_SUFFIXES = {".jpg", ".jpeg", ".jpe"}
-OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", ".mp4", ".mov"}
+VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".mkv", ".avi", ".ts", ".mts"}
+OTHER_PICTURES = {".dng", ".tif", ".tiff", ".png", ".heic", ".raw", ".cr2", ".arw", ".nef", *VIDEO_SUFFIXES}
+PHOTOS_SUFFICE = 10
+"""So many photos are a survey, which a video would only blunt: its frames are smaller, softer and less well placed."""
+PASSED_OVER = "a video among photos, which make the better map: to add it, map the video by itself"
 _SCAN_EVERY_S = 0.25
 
 
@@ -30,7 +34,9 @@ class Source:
     """Hands out each file once, in the order taken. A watched file is handed out only once it has stopped changing."""
 
     def __init__(self, folder: Path, seen: Iterable[FileKey], watch: bool = False, pace_s: float | None = None) -> None:
-        self.folder, self.watch, self._pace_s = folder, watch, pace_s or 0.0
+        """`folder` may also be one file."""
+        self._only = folder.name if folder.is_file() else None
+        self.folder, self.watch, self._pace_s = folder.parent if self._only else folder, watch, pace_s or 0.0
         self._seen = set(seen)
         self.present: set[FileKey] = set()
         self.geo_files: set[Path] = set()
@@ -64,6 +70,21 @@ class Source:
             self._scan()
         return self._queue.popleft() if self.overdue else None
 
+    @property
+    def photo_count(self) -> int:
+        return sum(
+            Path(origin).suffix.lower() in JPEG_SUFFIXES and _is_shown(origin) for (origin, *_), _ in self._files()
+        )
+
+    def take_videos(self) -> dict[FileKey, Path]:
+        """Those that are there now, new or not. `take` will not hand them out."""
+        files = sorted(self._files())
+        videos = {key: path for key, path in files if path.suffix.lower() in VIDEO_SUFFIXES and _is_shown(key[0])}
+        self.present |= videos.keys()
+        self._seen |= videos.keys()
+        self._queue = deque(arrival for arrival in self._queue if arrival.key not in videos)
+        return videos
+
     def tags(self) -> dict[FileKey, Tags]:
         """Of every readable photo that is there now, new or not."""
         return {key: tags for key, path in self._files() if (tags := _tags(path))}
@@ -83,7 +104,7 @@ class Source:
         self._scanned_s = time.monotonic()
 
     def _files(self) -> Iterator[tuple[FileKey, Path]]:
-        for parent, folders, names in os.walk(self.folder):
+        for parent, folders, names in [(str(self.folder), [], [self._only])] if self._only else os.walk(self.folder):
             folders[:] = [name for name in folders if name[0] != "." and not Path(parent, name, DATABASE).exists()]
             if DATABASE in names:  # A site, whose cache holds previews.
                 folders[:] = [name for name in folders if name not in ("cache", "products")]
@@ -102,6 +123,10 @@ class Source:
                         yield (origin, status.st_size, status.st_mtime_ns), path
 
 
+def _is_shown(origin: str) -> bool:
+    return not Path(origin).name.startswith(".")
+
+
 def _tags(path: Path) -> Tags | None:
     try:
         return read_tags(path)
@@ -114,6 +139,6 @@ def _taken_s(path: Path) -> float:
 
 
 def holds_photos(folder: Path) -> bool:
-    return any(
-        Path(name).suffix.lower() in JPEG_SUFFIXES | OTHER_PICTURES for _, _, names in os.walk(folder) for name in names
-    )
+    """Or videos. `folder` may be one file."""
+    names = [folder.name] if folder.is_file() else (name for _, _, names in os.walk(folder) for name in names)
+    return any(Path(name).suffix.lower() in JPEG_SUFFIXES | OTHER_PICTURES for name in names)

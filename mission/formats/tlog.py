@@ -118,17 +118,26 @@ def read_triggers(paths: Iterable[Path]) -> list[Recording]:
     alone: dict[tuple[Trigger, ...], Recording] = {}
     in_utc: dict[int, list[Recording]] = defaultdict(list)
     for path in paths:
-        try:
-            boots = _boots(_messages(path))
-        except Unreadable as fault:
-            raise fault.of(path) from fault
-        for system, boot in boots:
+        for system, boot in _boots_in(path):
             if (recording := _recording(boot)).triggers:
                 if recording.triggers[0].time_s > _UTC_FROM_S:
                     in_utc[system].append(recording)
                 else:
                     alone[recording.triggers] = recording
     return [*map(_joined, in_utc.values()), *alone.values()]
+
+
+def read_tracks(paths: Iterable[Path]) -> list[Recording]:
+    """One for each power-up of each aircraft that knew where it was, whether or not it fired a camera."""
+    recordings = (_recording(boot) for path in paths for _, boot in _boots_in(path))
+    return [recording for recording in recordings if len(recording.track) > 1]
+
+
+def _boots_in(path: Path) -> list[tuple[int, _Boot]]:
+    try:
+        return _boots(_messages(path))
+    except Unreadable as fault:
+        raise fault.of(path) from fault
 
 
 def _messages(path: Path) -> Iterator[Any]:

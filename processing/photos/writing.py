@@ -1,15 +1,56 @@
 """Writing a photo's tags."""
 
 import io
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from PIL import Image
-from PIL.ExifTags import GPS, IFD
+from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
 
+from processing.geo.attitude import Angles
 from processing.photos.pixels import open_photo
 
 _START_OF_IMAGE, _EXIF_MARKER = b"\xff\xd8", b"\xff\xe1"
 _LONGEST_SEGMENT = 65_533
+FROM_VIDEO = "Overflight, from a video"
+_XMP = (
+    'http://ns.adobe.com/xap/1.0/\0<x:xmpmeta xmlns:x="adobe:ns:meta/">'
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    '<rdf:Description xmlns:Camera="http://pix4d.com/camera/1.0/" {}/></rdf:RDF></x:xmpmeta>'
+)
+
+
+@dataclass
+class FrameTags:
+    taken_s: float
+    place: tuple[float, float] | None = None
+    alt_m: float | None = None
+    above_launch_m: float | None = None
+    sigma_m: float | None = None
+    attitude_deg: Angles | None = None
+    focal_35mm: float | None = None
+    zoom: float = 1.0
+    """Digital. Makers differ on whether the focal length includes it."""
+
+
+def with_frame_tags(jpeg: bytes, tags: FrameTags) -> bytes:
+    """The same compressed picture of a video's frame, with these tags in place of any that it had."""
+    exif, taken = Image.Exif(), datetime.fromtimestamp(tags.taken_s, UTC)
+    exif[Base.Model], exif[Base.Software] = "Video" if tags.zoom == 1 else f"Video at {tags.zoom:g}x", FROM_VIDEO
+    photo = exif.get_ifd(IFD.Exif)
+    photo[Base.DateTimeOriginal], photo[Base.SubsecTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}", f"{taken:%f}"[:3]
+    if tags.focal_35mm and tags.zoom == 1 and 0 < tags.focal_35mm < 2**15:
+        photo[Base.FocalLengthIn35mmFilm] = round(tags.focal_35mm)
+    if tags.place:
+        set_place(exif, *tags.place, tags.alt_m if tags.alt_m and abs(tags.alt_m) < 20_000 else None)
+    properties = dict(zip(("Yaw", "Pitch", "Roll"), tags.attitude_deg or (), strict=False))
+    numbers = properties | {"AboveGroundAltitude": tags.above_launch_m, "GPSXYAccuracy": tags.sigma_m}
+    xmp = _XMP.format(" ".join(f'Camera:{name}="{value:.2f}"' for name, value in numbers.items() if value is not None))
+    at = len(_START_OF_IMAGE)
+    while jpeg[at : at + 2] == _EXIF_MARKER:
+        at += 2 + int.from_bytes(jpeg[at + 2 : at + 4])
+    return _START_OF_IMAGE + _segment(exif.tobytes()) + _segment(xmp.encode()) + jpeg[at:]
 
 
 def with_place(jpeg: bytes, lat: float, lon: float, alt_m: float | None) -> bytes:
