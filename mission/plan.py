@@ -83,5 +83,7 @@ class Plan:
     """No-fly zones well outside `fence.keep_in`. They take no room in the fence unless home moves towards them."""
     uncovered: tuple[Region, ...] = ()
     """The parts of the area that do not get the overlap."""
+    fills: tuple[Region, ...] = ()
+    """The gaps in a map, if it flies only those. The area and the other passes are then the survey's."""
     notes: tuple[str, ...] = ()
     """What the planner chose or left out, which `check` repeats as warnings."""

@@ -29,7 +29,7 @@ class _Numbers(click.ParamType):
 
 
 @click.command("plan")
-@click.argument("area", type=_FILE)
+@click.argument("area", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
     "outs",
@@ -62,11 +62,13 @@ def plan_command(area: Path, outs: tuple[Path, ...], as_json: bool, **options: A
     """Plan a survey of AREA: GeoJSON, KML, KMZ, or a list of corners.
 
     Given a .plan or .waypoints file in its place, check that, and with --out convert it.
+    Given a mapped site, plan a short flight over just the gaps in its map.
 
     \b
     Example:
       overflight plan farm.kml --out farm.plan --camera gopro-hero3 --gsd 2.5
       overflight plan theirs.waypoints --dem hills.tif --out checked.plan
+      overflight plan site --out gaps.plan
     """
     from rich.console import Console
 

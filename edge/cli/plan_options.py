@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from edge.cli.plan_report import report_of
+from edge.site.folder import Site
 from mission.formats.amending import amended
 from mission.formats.areas import read_place, read_regions, read_targets
 from mission.formats.plans import format_of, is_plan, read_plan, shortcomings, write_plan
@@ -54,13 +55,17 @@ def plan_and_write(source: Path, outs: Sequence[Path], options: PlanOptions) -> 
         if out.resolve() in [path.resolve() for path in inputs]:
             raise OverflightError(f"--out would overwrite {out}, which is read. Give another name.")
     warnings: list[str] = []
-    plan = (_read if is_plan(source) else _made)(source, options, warnings.append)
+    plan = (_over_gaps if source.is_dir() else _read if is_plan(source) else _made)(source, options, warnings.append)
+    if plan is None:
+        return {"files": [], "sorties": [], "warnings": warnings}
     findings = check(plan)
     if reasons := findings.refusals:
         more = f" There are {len(reasons) - _REASONS_LISTED} more reasons." if reasons[_REASONS_LISTED:] else ""
         raise OverflightError(f"{source} cannot be flown safely. {' '.join(reasons[:_REASONS_LISTED])}{more}")
     warnings += [*findings.warnings, *(each for out in outs for each in shortcomings(plan, out))]
     report = report_of(plan, findings, warnings)
+    if source.is_dir():
+        report["site"] = str(source)
     return report | {"files": [str(path) for path in write_plan(plan, *outs)]}
 
 
@@ -92,12 +97,32 @@ def _made(area: Path, options: PlanOptions, warn: _Warn) -> Plan:
 
 
 def _read(path: Path, options: PlanOptions, warn: _Warn) -> Plan:
+    _refuse_route(options, f"{path} is a plan already")
+    return _changed(read_plan(path), options, warn)
+
+
+def _over_gaps(root: Path, options: PlanOptions, warn: _Warn) -> Plan | None:
+    """None if there are none."""
+    # Reading a map takes most of the mapper's imports, which planning an area need not wait for.
+    from edge.planning.desk import saved_draft
+    from edge.planning.draft import Draft
+    from edge.planning.refill import flight_over, survey_of
+    from edge.site.gaps import findings_of
+
+    _refuse_route(options, f"The gaps of {root} are flown as its survey was")
+    if not (found := findings_of(site := Site(root))).gaps.shapes:
+        return None
+    return flight_over(found, _changed(survey_of(found, saved_draft(site) or Draft()), options, warn))
+
+
+def _refuse_route(options: PlanOptions, reason: str) -> None:
     if name := next((name for name in _OF_THE_ROUTE if getattr(options, name) not in (None, ())), None):
         raise OverflightError(
-            f"{path} is a plan already, and --{name.replace('_', '-')} cannot change its route. "
-            "Leave that out, or give an area."
+            f"{reason}, and --{name.replace('_', '-')} cannot change its route. Leave that out, or give an area."
         )
-    plan = read_plan(path)
+
+
+def _changed(plan: Plan, options: PlanOptions, warn: _Warn) -> Plan:
     plan = replace(
         plan,
         camera=plan.camera if options.camera is None else find_camera(options.camera),

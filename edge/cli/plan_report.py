@@ -33,6 +33,9 @@ def print_plan(report: dict[str, Any]) -> None:
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
+    if not report["sorties"]:
+        yield "The map has no gaps that more photos would fill. Nothing was written."
+        return
     area = f"{report['area_m2'] / 1e4:,.2f} ha: " if report["area_m2"] else ""
     storage = f" ({_size(report['storage_mb'])})" if report["storage_mb"] else ""
     photos = "1 photo" if report["photos"] == 1 else f"{report['photos']:,} photos"
@@ -54,7 +57,10 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         return
     yield f"Wrote {', '.join(report['files'])}."
     if flown := next((name for name in report["files"] if name.lower().endswith(".plan")), None):
-        yield f"For a dry run: overflight fly {shlex.quote(flown)} --out rehearsal --simulate"
+        if site := report.get("site"):
+            yield f"To fill the gaps: overflight fly {shlex.quote(flown)} --out {shlex.quote(site)} --connect URL"
+        else:
+            yield f"For a dry run: overflight fly {shlex.quote(flown)} --out rehearsal --simulate"
 
 
 def _pass_row(figures: dict[str, Any]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from edge.site.folder import Site
+from edge.site.plans import launched_plans
 from mission.flight.progress import Mark, Progress
 from mission.formats.plans import read_plan, write_plan
 from mission.plan import Plan
@@ -39,7 +40,7 @@ class Logbook:
         self._folder, self._simulated = site.survey, simulated
         self.plan_sha256 = digest(plan_file)
         self._launches = _launches(site)
-        self._refuse_mixing(site)
+        self._refuse_mixing(site, plan_file)
         self._packets: SimpleQueue[bytes] = SimpleQueue()
         self._saved: Progress | None = None
         self._number = max((n for n, at in self._launches.items() if at.plan_sha256 == self.plan_sha256), default=0)
@@ -110,7 +111,7 @@ class Logbook:
             self._launches[self._number] = launch
         self._saved = progress
 
-    def _refuse_mixing(self, site: Site) -> None:
+    def _refuse_mixing(self, site: Site, plan_file: Path) -> None:
         firsts = (site.survey_folder(number) / "launch-1.json" for number in site.survey_numbers[:-1])
         launches = [*self._launches.values(), *(_read_launch(path) for path in firsts if path.exists())]
         rehearsed = any(launch.simulated for launch in launches)
@@ -118,8 +119,14 @@ class Logbook:
             raise OverflightError(f"{site.root} holds a dry run, whose village is made up. Give another --out.")
         if self._simulated and not rehearsed and (launches or any(site.photos_of(1).glob("*"))):
             raise OverflightError(f"{site.root} holds a real survey, which a dry run would spoil. Give another --out.")
-        if rehearsed and all(launch.plan_sha256 != self.plan_sha256 for launch in launches):
+        if rehearsed and not (self.plan_sha256 in (each.plan_sha256 for each in launches) or _mends(site, plan_file)):
             raise OverflightError(f"{site.root} holds the dry run of another plan. Give another --out.")
+
+
+def _mends(site: Site, plan_file: Path) -> bool:
+    """Whether it flies the gaps of the area that was flown, over which a dry run sets down the same village."""
+    plan = read_plan(plan_file)
+    return bool(plan.fills) and any(read_plan(path).area == plan.area for path in launched_plans(site)[:1])
 
 
 def digest(plan_file: Path) -> str:

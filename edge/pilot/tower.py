@@ -5,6 +5,8 @@ import threading
 import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from edge.appliance.access import Member
@@ -17,6 +19,7 @@ from edge.pilot.job import Job, Reply, Request
 from edge.pilot.logbook import digest, is_dry_run
 from edge.pilot.start import reach_pilot
 from edge.site.folder import Site
+from edge.site.surface import stamp
 from mission.flight.orders import EXPIRED, EXPIRY_S, Order
 from mission.plan import Place
 from processing.errors import OverflightError
@@ -140,7 +143,7 @@ class Tower:
     def _start(self, site_id: str, job: Job, member: Member) -> None:
         if reply := self.ask(site_id):
             from_terminal = reply.job.plan != job.plan
-            if reply.status.busy or from_terminal or (reply.job == job and reply.plan_sha256 == digest(job.plan)):
+            if reply.status.busy or from_terminal or (reply.job == job and not _outdated(reply)):
                 return
         self._make_way(member)
         reach_pilot(job).close()
@@ -188,10 +191,20 @@ def _require_on_screen(site: Site, reply: Reply) -> None:
 
 def plan_changed(site: Site, reply: Reply) -> bool:
     """Since the pilot took it up."""
+    return reply.job.plan == site.plan and _outdated(reply)
+
+
+def _outdated(reply: Reply) -> bool:
+    return reply.plan_sha256 != _digest(reply.job.plan, stamp(reply.job.plan))
+
+
+@lru_cache(maxsize=4)
+def _digest(plan_file: Path, _stamp: tuple[int, ...]) -> str | None:
+    """Read once for each version of the file, although the Fly screen asks several times a second."""
     try:
-        return reply.job.plan == site.plan and reply.plan_sha256 != digest(site.plan)
+        return digest(plan_file)
     except FileNotFoundError:
-        return True
+        return None
 
 
 def _rehearsal(site: Site) -> Job:

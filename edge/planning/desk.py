@@ -1,4 +1,4 @@
-"""Keeps each site's plan file in step with its draft: the file is that draft's plan, or there is none."""
+"""Keeps each site's plan file in step with its draft: it is that draft's plan, the flight over its gaps, or absent."""
 
 import hashlib
 import threading
@@ -17,6 +17,7 @@ from edge.planning import work
 from edge.planning.draft import Draft
 from edge.planning.habits import blank_draft, remember
 from edge.site.folder import Site
+from edge.site.plans import set_gap_plan, whole_plan
 from edge.worker import Unfinished, Worker
 from processing.errors import OverflightError
 from processing.files import sync, whole_file
@@ -55,6 +56,23 @@ def save_draft(appliance: Appliance, site: Site, draft: Draft) -> dict[str, Any]
         return _state(appliance, site)
 
 
+def current_draft(appliance: Appliance, site: Site) -> Draft:
+    return saved_draft(site) or blank_draft(appliance)
+
+
+def saved_draft(site: Site) -> Draft | None:
+    return saved.draft if (saved := _read_saved(site)) else None
+
+
+def save_gap_plan(site: Site, plan: bytes, whole: bytes, version: str) -> None:
+    """The draft stays as it is, and the next change to it plans the whole survey again."""
+    with _locks[site]:
+        _require_landed(site)
+        if plan_version(site) != version:
+            raise OverflightError("The plan has just been changed. Try again.")
+        set_gap_plan(site, plan, whole)
+
+
 def plan_version(site: Site) -> str:
     """Changes whenever `plan_state` may have."""
     stamps = [_stamp(path) for path in (_draft_path(site), site.plan)]
@@ -90,16 +108,16 @@ def _replan(appliance: Appliance, site: Site, draft: Draft) -> None:
 
 def _state(appliance: Appliance, site: Site) -> dict[str, Any]:
     version, saved, digest = plan_version(site), _read_saved(site), _digest(site.plan)
-    draft, shown, outdated = None, dict[str, Any](), False
+    draft, shown, outdated, whole = None, dict[str, Any](), False, whole_plan(site)
     if digest:
         if site not in _shown or _shown[site][0] != digest:
-            _shown[site] = digest, *planner.call(LIMIT_S, work.show_file, site.plan)
+            _shown[site] = digest, *planner.call(LIMIT_S, work.show_file, site.plan, whole)
         _, draft, shown = _shown[site]
     # A plan that this draft did not make was put there by a command, and is shown as it is.
-    if saved and (draft is None or digest == saved.plan_sha256):
+    if saved and (draft is None or _digest(whole) == saved.plan_sha256):
         draft, shown = saved.draft, {"refusal": saved.refusal} | shown | {"dem": saved.dem}
         ground_changed = saved.dems != [dem.id for dem in dems(appliance)]
-        outdated = draft.has_work and (digest != saved.plan_sha256 or ground_changed)
+        outdated = draft.has_work and whole == site.plan and (digest != saved.plan_sha256 or ground_changed)
     drawn = (draft or blank_draft(appliance)).model_dump(mode="json")
     return _NO_PLAN | shown | {"draft": drawn, "outdated": outdated, "version": version}
 

@@ -10,6 +10,7 @@ from mission.formats.documents import Unreadable
 from mission.formats.outlines import MAX_CORNERS, on_earth, region_from
 from mission.items import Command, Pass
 from mission.plan import Limits, Plan, Region, Ring, Wind
+from mission.planning.design import UNDER_CEILING_M
 from mission.planning.equipment import DEFAULT_AIRCRAFT, find_aircraft, find_camera, known
 from mission.planning.request import MAX_ORBITS, MAX_ZONES, OrbitTarget, PlanRequest
 from processing.errors import OverflightError
@@ -17,7 +18,6 @@ from processing.errors import OverflightError
 Point = tuple[Annotated[float, Field(ge=-360, le=360)], Annotated[float, Field(ge=-90, le=90)]]
 _Name = Annotated[str, Field(pattern=r"^[^/\x00]{1,80}$")]
 """Of a camera or an aircraft, and never a path."""
-_UNDER_CEILING_M = 2.0
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def request_of(draft: Draft) -> PlanRequest:
     wind = Wind(draft.wind_m_s or 0.0, draft.wind_from_deg or 0.0)
     if wind.speed_m_s < 0 or not 0 <= wind.from_deg <= 360:
         raise OverflightError("Give a wind of 0 m/s or more, from a bearing of 0 to 360 degrees.")
-    usual_m = max(min(purpose.height_m, limits.ceiling_m - _UNDER_CEILING_M), limits.clearance_m)
+    usual_m = max(min(purpose.height_m, limits.ceiling_m - UNDER_CEILING_M), limits.clearance_m)
     top = _given(height_m=draft.target_height_m)
     return PlanRequest(
         _regions(draft.areas, "The area"),

@@ -39,6 +39,19 @@ def shown(plan: Plan) -> dict[str, Any]:
     }
 
 
+def outlines(regions: Sequence[Region], near_lon: float) -> list[list[list[list[float]]]]:
+    """The coordinates of a GeoJSON MultiPolygon."""
+    return [
+        [_unbroken(np.array([*ring, ring[0]])[:, ::-1], near_lon).tolist() for ring in (region.outline, *region.holes)]
+        for region in regions
+    ]
+
+
+def _unbroken(lon_lat: Array, near_lon: float) -> Array:
+    """Longitudes run on past 180 degrees."""
+    return (lon_lat - np.outer(np.round((lon_lat[:, 0] - near_lon) / 360), (360, 0))).round(7)
+
+
 def _figures(plan: Plan) -> dict[str, Any]:
     figures = summary(plan)
     passes = [
@@ -52,23 +65,18 @@ def _figures(plan: Plan) -> dict[str, Any]:
 
 
 def _route(plan: Plan, ground: Ground, tracks: list[Track]) -> dict[str, Any]:
-    def unbroken(lon_lat: Array) -> Array:
-        """Longitudes run on past 180 degrees, on home's side."""
-        return (lon_lat - np.outer(np.round((lon_lat[:, 0] - plan.home[1]) / 360), (360, 0))).round(7)
-
     def polygons(kind: str, regions: Sequence[Region]) -> Iterator[dict[str, Any]]:
-        for region in regions:
-            rings = [np.array([*ring, ring[0]])[:, ::-1] for ring in (region.outline, *region.holes)]
-            yield _feature("Polygon", [unbroken(ring).tolist() for ring in rings], kind=kind)
+        return (_feature("Polygon", rings, kind=kind) for rings in outlines(regions, plan.home[1]))
 
     features = [
         *polygons("area", plan.area),
         *polygons("zone", plan.fence.keep_out + plan.far_zones),
         *polygons("fence", [Region(ring) for ring in plan.fence.keep_in]),
         *polygons("uncovered", plan.uncovered),
+        *polygons("gap", plan.fills),
         _feature("Point", list(plan.home[::-1]), kind="home"),
     ]
-    paths = [unbroken(ground.frame.lon_lat(track.points)) for track in tracks]
+    paths = [_unbroken(ground.frame.lon_lat(track.points), plan.home[1]) for track in tracks]
     for number, (sortie, track, path) in enumerate(zip(plan.sorties, tracks, paths, strict=True), 1):
         kinds = [
             (sortie[track.number(index) - 1].part_of or "nadir") if leg.setup.shooting or not plan.passes else "transit"

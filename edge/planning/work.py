@@ -44,18 +44,20 @@ class Planned:
 def plan_draft(draft: Draft, dems: Sequence[Dem]) -> Planned:
     """`dems` come finest first."""
     try:
-        plan, dem = _over_best_ground(request_of(draft), dems)
+        plan, dem = over_best_ground(request_of(draft), dems)
     except OverflightError as error:
         return Planned(refusal=briefly(str(error)))
     return Planned(format_qgc(plan), shown(plan), dem=dem)
 
 
-def show_file(path: Path) -> tuple[Draft | None, dict[str, Any]]:
+def show_file(path: Path, whole: Path) -> tuple[Draft | None, dict[str, Any]]:
+    """The draft is that of the whole survey, even if only its gaps are to be flown."""
     try:
         plan = read_plan(path)
+        survey = plan if whole == path else read_plan(whole)
     except OverflightError as error:
         return None, {"refusal": str(error).replace(str(path), "The saved plan")}
-    return draft_of(plan), shown(plan) | {"dem": "the plan's own DEM" if plan.terrain else None}
+    return draft_of(survey), shown(plan) | {"dem": "the plan's own DEM" if plan.terrain else None}
 
 
 def export(path: Path, name: str) -> tuple[str, bytes]:
@@ -99,7 +101,7 @@ def _drawn_in(plan: Plan, name: str, warnings: list[str]) -> dict[str, Any]:
     return draft_of(plan).model_dump(include={"areas", "zones", "targets", "home"})
 
 
-def _over_best_ground(request: PlanRequest, dems: Sequence[Dem]) -> tuple[Plan, str | None]:
+def over_best_ground(request: PlanRequest, dems: Sequence[Dem]) -> tuple[Plan, str | None]:
     outlines = [area.outline for area in request.areas] + [target.outline for target in request.orbits]
     near = [dem for dem in dems if dem.touches([place for outline in outlines for place in outline])]
     for dem in near:

@@ -3,12 +3,16 @@
 import json
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from edge.site.folder import Site
+from edge.site.pictures import site_pictures
+from edge.site.plans import launched_plans, whole_plan
 from edge.site.schema import connect
+from edge.site.viewing import SiteView
 from mission.formats.plans import read_plan
 from mission.plan import Plan
 from mission.planning.shapes import distances_m, polygons, to_places, united
@@ -17,6 +21,7 @@ from processing.errors import OverflightError
 from processing.poses.picture import Picture
 from processing.view.coverage import RELATED_M
 from processing.view.patch import Patch
+from processing.view.relief import Relief
 from processing.view.surface import Surface
 
 BLURRED = "blurred"
@@ -24,10 +29,40 @@ _BLURRED_WEIGHT = 1 / 3
 """Calm water looks blurred too, but only ground that does so on every flight is given up."""
 
 
+class NothingToJudge(OverflightError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    site: Site
+    surface: Surface
+    plan: Plan | None
+    pictures: Sequence[Picture]
+    """Those that count: see `working_pictures`."""
+    gaps: Gaps
+
+
+def findings_of(site: Site) -> Findings:
+    """In the products as they stand."""
+    if not (report := site.read_report()) or not site.database.exists():
+        raise NothingToJudge(f"{site.root} has no map, and so no gaps to fill. Give an area's file, or a mapped site.")
+    if report.get("placed") == "unplaced":
+        raise NothingToJudge("Nothing places this map on the Earth, so it cannot be flown. Mark three control points.")
+    with closing(SiteView(site)) as view:
+        surface, pictures = Surface.finished(site.products, view.frame), site_pictures(site)
+    if not (surface and pictures and (relief := Relief.of(surface.heights))):
+        raise NothingToJudge("The map has no heights or no calibration to find its gaps by. Map the photos again.")
+    plan = related_plan(site, surface)
+    gaps = gaps_in(site, surface, relief.ground, pictures, plan)
+    return Findings(site, surface, plan, working_pictures(pictures, plan), gaps)
+
+
 def related_plan(site: Site, surface: Surface) -> Plan | None:
-    """None if it is absent, damaged or of some other place, all of which are the Plan screen's to speak of."""
+    """The site's own, or else the last that a command flew. None if it is absent, damaged or of some other place."""
+    path = whole_plan(site) if site.plan.exists() else [site.plan, *launched_plans(site)][-1]
     with suppress(OverflightError):
-        plan, box = read_plan(site.plan), surface.ortho.box
+        plan, box = read_plan(path), surface.ortho.box
         places = [plan.home, *(corner for region in plan.area for corner in region.outline)]
         middle = to_places(surface.frame, box.corners.mean(axis=0))[0]
         if distances_m(middle, places).min() < box.longest_m + RELATED_M:

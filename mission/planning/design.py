@@ -15,7 +15,7 @@ from processing.arrays import Array
 from processing.errors import OverflightError
 
 OBLIQUE_DEG = 45.0
-_UNDER_CEILING_M = 2.0
+UNDER_CEILING_M = 2.0
 """For the error of a barometer."""
 _HIGH_M = 120.0
 _HIGH_OVERLAP = (0.75, 0.6)
@@ -25,7 +25,7 @@ _BLUR_PX = 1.0
 _INTERVAL_USED = 0.9
 """A camera that is driven at its very limit drops photos."""
 _MIN_SPEED_M_S = 0.3
-_MIN_DEPTH = 0.5
+MIN_DEPTH = 0.5
 """Of the height. To space photos for nearer ground than this would cost over four times as many."""
 
 
@@ -83,7 +83,7 @@ def working_height_m(request: PlanRequest) -> float:
 
 def high_height_m(request: PlanRequest, working_m: float) -> float:
     craft, limits = request.aircraft, request.limits
-    top_m = min(limits.ceiling_m, max(_HIGH_M, 2 * working_m)) - _UNDER_CEILING_M
+    top_m = min(limits.ceiling_m, max(_HIGH_M, 2 * working_m)) - UNDER_CEILING_M
     climbing_s = _BATTERY_FOR_CLIMBING * craft.endurance_s * (1 - limits.reserve)
     return max(min(top_m, math.floor(climbing_s / (1 / craft.climb_m_s + 1 / craft.descent_m_s))), working_m)
 
@@ -111,7 +111,7 @@ def spacing_for(request: PlanRequest, name: Pass, height_m: float, space: Airspa
         known = np.isfinite(tops + below + roof)
         usual_m = height_m - leeway_m / 2 - np.median((tops - below)[known])
         allowed_m = np.min((roof - leeway_m - tops)[known])
-        depth_m = np.clip(min(usual_m, allowed_m), _MIN_DEPTH * height_m, most_m or spacing.depth_m)
+        depth_m = np.clip(min(usual_m, allowed_m), MIN_DEPTH * height_m, most_m or spacing.depth_m)
         spacing = Spacing(float(depth_m), view, front, side)
     return spacing
 

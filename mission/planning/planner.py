@@ -25,7 +25,7 @@ from mission.planning.track import trace
 from processing.arrays import Array
 from processing.errors import OverflightError
 
-__all__ = ["OrbitTarget", "PlanRequest", "make_plan"]
+__all__ = ["OrbitTarget", "PlanRequest", "make_plan", "sorties_of"]
 
 _SHARE_PLANNED = 0.95
 """Of a battery above its reserve, and of the items. The rest is for a battery not quite full, and a moved home."""
@@ -78,9 +78,7 @@ def _plan(
     space = Airspace.of(plan)
     _require_clear_home(space)
     runs, notes = _runs(request, site, space, working_m)
-    course = Course(plan, _joined(plan, space, runs))
-    share = min(_SHARE_PLANNED, 1 - _SPARE_S / course.usable_s)
-    sorties = course.split(course.cut(course.work[0]), course.after(course.work[-1]), share)
+    sorties = sorties_of(plan, space, runs)
     tracks = [trace(plan, space.ground, sortie).points for sortie in sorties]
     for circle in site.circles:
         if circle.target.height_m:
@@ -93,6 +91,12 @@ def _plan(
         passes=tuple(dict.fromkeys(run.design for run in runs)),
         notes=(*site.notes, *notes),
     )
+
+
+def sorties_of(plan: Plan, space: Airspace, runs: list[Run]) -> list[Sortie]:
+    course = Course(plan, _joined(plan, space, runs))
+    share = min(_SHARE_PLANNED, 1 - _SPARE_S / course.usable_s)
+    return course.split(course.cut(course.work[0]), course.after(course.work[-1]), share)
 
 
 def _require_clear_home(space: Airspace) -> None:

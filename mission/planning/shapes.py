@@ -13,6 +13,8 @@ from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.geo.frame import WGS84, SiteFrame
 
+_SNAP_M = 0.2
+
 
 def require_on_earth(points: Sequence[Place], what: str) -> None:
     if not (np.abs(np.reshape(points, (-1, 2))) <= (90, 180)).all():
@@ -59,6 +61,11 @@ def to_polygon(frame: SiteFrame, region: Region, what: str) -> Polygon:
 def to_region(frame: SiteFrame, polygon: Polygon, name: str = "") -> Region:
     outline, *holes = (to_places(frame, ring.coords[:-1]) for ring in (polygon.exterior, *polygon.interiors))
     return Region(outline, tuple(holes), name)
+
+
+def to_regions(frame: SiteFrame, shape: Geometry) -> tuple[Region, ...]:
+    """Of a traced shape, snapped to a grid so that rounding its corners cannot make it cross itself."""
+    return tuple(to_region(frame, part) for part in polygons(shapely.set_precision(shape, _SNAP_M)))
 
 
 def united(frame: SiteFrame, regions: Iterable[Region], what: str) -> Geometry:

@@ -112,6 +112,17 @@ class Stripes:
         return [shapely.get_coordinates(rim) for rim in rims if rim.length > self._spacing.photo_m]
 
 
+def lines_through(area: Geometry, spacing: Spacing, bearing_deg: float, spare_m: float) -> list[Array]:
+    """As few as will do for a patch amid other photos: each runs down the middle of its own strip."""
+    turn = _turn(bearing_deg)
+    area, extra_m = _turned(area, turn), max(spacing.overshoot_m, spacing.photo_m) + spare_m
+    left, bottom, right, top = area.bounds
+    edges = np.linspace(bottom, top, math.ceil((top - bottom) / spacing.line_m) + 1)
+    strips = shapely.intersection(area, shapely.box(left - 1, edges[:-1], right + 1, edges[1:]))
+    spans = [[(part.bounds[0] - extra_m, part.bounds[2] + extra_m) for part in polygons(strip)] for strip in strips]
+    return _lines((edges[:-1] + edges[1:]) / 2, [_merged(row, spacing.photo_m) for row in spans], turn)
+
+
 def _lines(offsets: Array, spans: list[list[Span]], turn: Array) -> list[Array]:
     ends = [((a, y), (b, y)) for y, row in zip(offsets, spans, strict=True) for a, b in row]
     return list(np.reshape(ends, (-1, 2, 2)) @ turn.T)

@@ -49,7 +49,7 @@ def summary(plan: Plan) -> Summary:
         first = next((number for number, leg in enumerate(track.legs) if leg.setup.shooting), 0)
         for name, leg_s in zip(names[first:], times[first:], strict=True):
             seconds[name] = seconds.get(name, 0.0) + float(leg_s)
-    designs = {design.name: design for design in reversed(plan.passes)}
+    designs = {design.name: design for design in reversed(plan.passes) if photos[design.name] or not plan.fills}
     total = sum(each.photos for each in sorties)
     return Summary(
         tuple(PassSummary(design, photos[name], seconds[name]) for name, design in reversed(designs.items())),
@@ -59,6 +59,6 @@ def summary(plan: Plan) -> Summary:
         sum(each.distance_m for each in sorties),
         len(sorties),
         total * plan.camera.photo_mb if plan.camera else None,
-        united(space.frame, plan.area, "the area").area if plan.area else None,
+        united(space.frame, plan.fills or plan.area, "the area").area if plan.area else None,
         united(space.frame, plan.uncovered, "a gap").area if plan.area else None,
     )

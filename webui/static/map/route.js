@@ -38,7 +38,7 @@ function addLayers(map) {
   const add = (id, type, filter, paint) =>
     map.addLayer({ id: `route-${id}`, type, source: "route", filter, paint }, "top-of-plan");
   add("hatching", "fill", of("zone"), { "fill-pattern": hatching(map), "fill-opacity": 0.6 });
-  add("uncovered", "fill", of("uncovered"), { "fill-color": COLOURS.fair, "fill-opacity": 0.45 });
+  add("uncovered", "fill", of("uncovered", "gap"), { "fill-color": COLOURS.fair, "fill-opacity": 0.45 });
   const casing = { "line-color": COLOURS.ink, "line-width": 4.5, "line-opacity": 0.5 };
   add("casing", "line", of("high", "nadir", "oblique", "orbit"), casing);
   for (const [kind, paint] of Object.entries(LINES)) add(kind, "line", of(kind), paint);

@@ -4,7 +4,7 @@ import { acting, byId, element, onPress } from "../lib/dom.js";
 import { size } from "../lib/format.js";
 import { watch } from "../lib/live.js";
 import { upload } from "../lib/upload.js";
-import { PLACE_ZOOM } from "../map/base.js";
+import { fitting } from "../map/base.js";
 import { notice } from "./notice.js";
 import { TIMEOUT_MS } from "./session.js";
 import { boundsOf, hasWork, pointsOf, stored } from "./shapes.js";
@@ -14,12 +14,11 @@ const CLOSEST_ZOOM = 18.5;
 const SMALL_MAP_PX = 280;
 const PADDING = { top: 72, right: 84, bottom: 56, left: 36 }; // Clear of the buttons over the map.
 
-export function showBounds(map, [west, south, east, north]) {
+export function showBounds(map, bounds) {
   map.resize();
   const { clientWidth, clientHeight } = map.getContainer();
   const padding = Math.min(clientWidth, clientHeight) < SMALL_MAP_PX ? 20 : PADDING;
-  if (west === east && south === north) map.jumpTo({ center: [west, south], zoom: PLACE_ZOOM });
-  else map.fitBounds([west, south, east, north], { padding, maxZoom: CLOSEST_ZOOM, animate: false });
+  map.fitBounds(bounds, fitting(bounds, { padding, maxZoom: CLOSEST_ZOOM }));
 }
 
 // An airfield's zone may be far larger than the flight, so zones count only when there is nothing else.
