@@ -99,8 +99,8 @@ def _read(site: Site, survey: int, frame: SiteFrame | None, _version: object) ->
     with closing(connect(site.database, migrate=False)) as db:
         rows = db.execute("SELECT id, name, origin, digest, tags, geo FROM photos WHERE survey = ?", [survey])
         photos = {
-            row[0]: Photo(*row[:4], own_tags=Tags(**json.loads(row[4])), geo=json.loads(row[5] or "null"), fault=None)
-            for row in rows
+            photo: Photo(photo, name, origin, digest, Tags(**json.loads(tags)), json.loads(geo or "null"), None)
+            for photo, name, origin, digest, tags, geo in rows
         }
     pictures = {picture.id: picture for picture in site_pictures(site) if frame and picture.id in photos}
     placed = bool(pictures) and (site.read_report() or {}).get("placed") != "unplaced"

@@ -23,7 +23,8 @@ class Sighted:
 
 
 def sight_mark(mark: Mark, photos: Mapping[int, Photo], solved: Container[int]) -> Sighted:
-    named = [photos[mark.photo_id]] if mark.photo_id in photos else photos_named(mark.photo, photos.values())
+    own = photos.get(mark.photo_id or 0)
+    named = [own] if own else photos_named(mark.photo, photos.values())
     if len(named) != 1:
         fault = "fits several photos of that name" if named else "waits for its photo, which is not in this survey"
         return Sighted(mark, None, None, fault)

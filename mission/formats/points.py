@@ -12,11 +12,12 @@ from mission.formats.places import LATITUDE, LONGITUDE, looks_like_place
 from mission.formats.positions import Position, find_position, on_named_grid, step_of
 from mission.plan import Place
 from mission.planning.terrain import ON_EARTH_M
+from processing.geo.geoid import geoid_height_m
 from processing.geo.systems import System, named_system
-from processing.geo.textfiles import ABSENT
+from processing.geo.textfiles import ABSENT, COMMENT
 
 MOST_ROWS = 500
-_LONGEST_ROW = 300
+_LONGEST_ROW = 1000
 _TITLE_LINES = 5
 _FOOT_M = 0.3048
 _HEADINGS = {
@@ -25,11 +26,13 @@ _HEADINGS = {
     "lon": LONGITUDE,
     "x": ("x", "e", "east", "easting", "eastings"),
     "y": ("y", "n", "north", "northing", "northings"),
+    "ellipsoid": ("ellipsoid", "ellipsoidal", "hae"),
     "height": ("z", "h", "height", "elev", "elevation", "alt", "altitude"),
     "zone": ("zone",),
     "role": ("role", "type", "use"),
-    "label": ("name", "label", "id", "point", "pt", "gcp", "station"),
+    "label": ("name", "label", "id", "point", "p", "pt", "gcp", "station"),
 }
+_OF_THE_RECEIVER = {"antenna", "base", "rms", "sd", "accuracy", "precision"}
 _ROLES = {"check": True, "checkpoint": True, "chk": True, "control": False, "gcp": False}
 _HEIGHT = re.compile(r"([-+]?\d+(?:\.\d+)?) ?(m|ft|feet)?(?: |$)(?![-+\d])", re.I)
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
@@ -61,7 +64,7 @@ def read_rows(text: str, site: Place | None) -> list[Row]:
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), 1)
-        if re.search(r'[^\s,;"]', line) and not re.match(r'[\s"]*#(?!\d)', line)
+        if re.search(r'[^\s,;"]', line) and (not COMMENT.match(line) or re.match(r'[\s"]*#\d', line))
     ]
     if len(lines) > MOST_ROWS + _TITLE_LINES or any(len(line) > _LONGEST_ROW for _, line in lines):
         raise Unreadable(f"is beyond the limit of {MOST_ROWS} rows of {_LONGEST_ROW} letters. Give one point to a line")
@@ -94,7 +97,7 @@ def _layout(lines: list[str]) -> tuple[_Layout, int]:
             layout.system, layout.height_unit_m, first = system, system.height_unit_m, index + 1
         elif columns := _columns(cells):
             layout.columns, first = columns, index + 1
-            heading = cells[columns["height"]].lower() if "height" in columns else ""
+            heading = cells[at].lower() if (at := columns.get("height", columns.get("ellipsoid"))) is not None else ""
             if unit := re.search(r"(?<![a-z])(?:(ft|feet)|m)(?![a-z])", heading):
                 layout.height_unit_m = _FOOT_M if unit[1] else 1.0
         elif first or looks_like_place(line):
@@ -106,6 +109,8 @@ def _columns(cells: list[str]) -> dict[str, int] | None:
     columns: dict[str, int] = {}
     for index, cell in enumerate(cells):
         words = re.findall("[a-z]+", cell.lower())
+        if _OF_THE_RECEIVER & set(words):
+            continue
         # "Grid easting" is an easting, and "UTM zone" a zone.
         kinds = [kind for kind, names in _HEADINGS.items() if set(words) & set(names)]
         if kind := next((kind for kind in kinds if kind != "place"), next(iter(kinds), None)):
@@ -140,13 +145,15 @@ def _cells(line: str, where: str) -> list[str]:
 
 
 def _row(line: str, where: str, layout: _Layout, site: Place | None) -> Row:
-    cells = _cells(line, where)
+    cells, geoid_m = _cells(line, where), 0.0
     if layout.columns:
         named = {kind: cells[index] if index < len(cells) else "" for kind, index in layout.columns.items()}
         position = _of_columns(named, where, layout.system, site)
         if position.before or position.after:
             raise Unreadable(f"has columns{where} that do not match the headings. Paste it again with all its columns")
         label, height, words = named.get("label"), named.get("height", ""), named.get("role", "").split()
+        if height.lower() in ABSENT and "ellipsoid" in named:
+            height, geoid_m = named["ellipsoid"], geoid_height_m(*position.place)
     else:
         text = " ".join(" ".join(cells).replace(",", " ").split())
         position = _of_numbers(text, where, layout.system) if layout.system else find_position(text, where, site)
@@ -154,11 +161,14 @@ def _row(line: str, where: str, layout: _Layout, site: Place | None) -> Row:
         words = [word for word in _HEIGHT.sub("", position.after, bool(height)).split() if word.lower() not in ABSENT]
         label = position.before or " ".join(word for word in words if word.lower() not in _ROLES)
     check = next((_ROLES[word.lower()] for word in words if word.lower() in _ROLES), None)
-    return Row(label or None, position.place, position.step_m, *read_height(height, where, layout.height_unit_m), check)
+    alt_m, alt_step_m = read_height(height, where, layout.height_unit_m)
+    alt_m = None if alt_m is None else alt_m - geoid_m
+    return Row(label or None, position.place, position.step_m, alt_m, alt_step_m, check)
 
 
 def _of_columns(named: dict[str, str], where: str, system: System | None, site: Place | None) -> Position:
-    if "x" in named and "y" in named:
+    """Degrees are preferred to a grid beside them that nothing names."""
+    if "x" in named and "y" in named and not (named.get("lat") and named.get("lon") and not (system and named["x"])):
         if system or all(re.fullmatch(r"[-+]?\d{1,3}\.\d+", named[axis]) for axis in "xy"):
             return on_named_grid(system or System(CRS(4326)), named["x"], named["y"], where)
         text = f"{named.get('zone', named.get('place', ''))} {named['x']} {named['y']}"

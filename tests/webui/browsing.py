@@ -13,10 +13,11 @@ from edge.appliance.access import codes
 from edge.appliance.folder import Appliance
 from tests.surveys import OVERFLIGHT
 
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+"""The first is the same engine without a browser's own windows, which cost a third of the time."""
 PHONE, LAPTOP = {"width": 390, "height": 664}, {"width": 1366, "height": 768}
 _FLAGS = [
-    "--use-angle=swiftshader",
+    "--use-angle=swiftshader-webgl",  # For WebGL only: pages are painted faster without it.
     "--enable-unsafe-swiftshader",
     "--disable-quic",
     "--host-resolver-rules=MAP field.test 127.0.0.1, MAP * ~NOTFOUND",
@@ -38,9 +39,9 @@ class Server:
 
 
 @contextmanager
-def serving(appliance, *options):
+def serving(appliance, *options, preexec_fn=None):
     command = [OVERFLIGHT, "serve", "--data", appliance.root, "--port", "0", "--name", "field.test", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=preexec_fn) as process:
         try:
             yield Server(appliance, process, int(process.stdout.readline().split(":")[2].partition("/")[0]))
         finally:

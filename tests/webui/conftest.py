@@ -6,6 +6,7 @@ import pytest
 from edge.appliance.folder import Appliance
 from edge.planning.desk import planner
 from edge.site.folder import Site
+from tests.sparing import built_once
 from tests.webui.browsing import CHROMIUM, browsing, serving
 from tests.webui.revisit import revisit
 from webui.app import create_app
@@ -53,9 +54,10 @@ def one_cutter(monkeypatch):
 
 @pytest.fixture(scope="session")
 def twice_mapped(clean_map, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("revisit")
-    revisit(shutil.copytree(clean_map.site, folder / "site"), folder / "photos")
-    return folder / "site"
+    def build(folder):
+        revisit(shutil.copytree(clean_map.site, folder / "site"), folder / "photos")
+
+    return built_once(tmp_path_factory, "twice", build) / "site"
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_the_map_grows_on_a_phone(browser, appliance, photos, tmp_path):
         "Mapped 10 min ago",
         *["Age unknown"] * 2,
     ]
-    with subprocess.Popen([OVERFLIGHT, "map", inbox, "--out", site, "--watch"]) as mapper:
+    with subprocess.Popen([OVERFLIGHT, "map", inbox, "--out", site, "--quality", "live", "--watch"]) as mapper:
         try:
             expect(page.locator("#empty-title")).to_have_text("Waiting for photos")
             shutil.copy(photos / CAPTURES[0].name, inbox)

@@ -120,7 +120,7 @@ export class Marking {
 
   // A guess is not a mark: only one that rests on the point's own marks may be taken as it stands.
   #showState() {
-    const photo = this.#open, { moved, loaded } = this.#view, trusted = this.#found.basis === "marks" && photo?.guess && !photo.mark;
+    const photo = this.#open, { moved, loaded } = this.#view, trusted = this.#found.basis?.startsWith("mark") && photo?.guess && !photo.mark;
     byId("mark").disabled = !(photo && loaded && (moved || trusted));
     Object.assign(byId("skip"), { hidden: Boolean(photo?.mark), disabled: !photo });
     byId("unmark").hidden = !photo?.mark;

@@ -131,7 +131,7 @@ export class PhotoView extends EventTarget {
       pen.setLineDash(dash);
       for (const [strokeStyle, lineWidth] of [[COLOURS.ink, 4], [colour, 2]]) Object.assign(pen, { strokeStyle, lineWidth }).stroke();
     };
-    if (ray && !mark) stroke(COLOURS.blue, [6, 14], () => line(ray.map(at)));
+    if (ray && !mark) stroke(COLOURS.blue, [14, 10], () => line(ray.map(at)));
     else if (guess && !ray) stroke(COLOURS.blue, [8, 8], () => pen.arc(...at(guess), Math.max(doubt * this.#scale, ARM_PX / 2), 0, 2 * Math.PI));
     if (mark) stroke(COLOURS.good, [], () => pen.rect(...at(mark).map((px) => px - MARK_PX), 2 * MARK_PX, 2 * MARK_PX));
     const arms = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(([x, y]) => [GAP_PX, ARM_PX].map((px) => [x * px, y * px]));

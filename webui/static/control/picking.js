@@ -4,7 +4,7 @@ import { watch } from "../lib/live.js";
 import { wrapped } from "../lib/mgrs.js";
 import { fitting } from "../map/base.js";
 import { change, opened, pointCalled, watchControl } from "./store.js";
-import { standing } from "./wording.js";
+import { length } from "./wording.js";
 
 const ADVICE = "Put the cross on a sharp corner on the ground that your photos show too.";
 const NO_DEM = " With no DEM loaded, it will have no height.";
@@ -45,6 +45,7 @@ export function offerPicking(map, follower) {
     const picked = { lat: center.lat, lon: wrapped(center.lng), screen_pixel_m: center.distanceTo(map.unproject([x + 1, y])) };
     const { labels: [label] } = await change("POST", "points", { picked });
     lastPicked = { center, zoom: map.getZoom() };
-    setText(byId("picking"), `Added ${label} (${standing(pointCalled(label))}). Pick another, or go back to mark it.`);
+    const { alt_m: metres, sigmas_m: sigmas } = pointCalled(label), height = metres === null ? "with no height" : `${metres.toFixed(1)} m high`;
+    setText(byId("picking"), `Added ${label}, ${height}, to ±${length(sigmas?.[0] ?? 0)}. Pick another, or go back to mark it.`);
   });
 }

@@ -3,26 +3,23 @@ import { sitePage } from "../lib/api.js";
 import { byId, element, icon } from "../lib/dom.js";
 import { loadInto } from "./pictures.js";
 
-const urls = new WeakMap();
+const STILL_SHOWN = 0.04; // Of a photo's side. A guess that has moved by less needs no new picture.
+const cuts = new WeakMap();
 let images = new Map();
 
 const inSight = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
     inSight.unobserve(target);
-    loadInto(target, urls.get(target), { wanted: () => target.isConnected });
+    loadInto(target, cuts.get(target).url, { wanted: () => target.isConnected });
   }
 });
 
-// Coarsely placed, so that a slightly better guess needs no new picture.
-function urlOf({ id, size, mark, guess, turn_deg }) {
-  const [x, y] = (mark ?? guess)?.map((px, axis) => Math.min(Math.max(px / size[axis], 0), 1).toFixed(2)) ?? [];
-  return sitePage(`photos/${id}/${x ? `crop?${new URLSearchParams({ x, y, turn_deg })}` : "preview"}`);
-}
-
-function imageAt(url) {
-  if (images.get(url)?.naturalWidth) return images.get(url);
-  const image = element("img", { alt: "" });
-  urls.set(image, url);
+function imageOf({ id, size, mark, guess, turn_deg }) {
+  const [x, y] = (mark ?? guess)?.map((px, axis) => Math.min(Math.max(px / size[axis], 0), 1)) ?? [-1, -1];
+  const old = images.get(id);
+  if (old?.naturalWidth && Math.hypot(cuts.get(old).x - x, cuts.get(old).y - y) < STILL_SHOWN) return old;
+  const image = element("img", { alt: "" }), query = new URLSearchParams({ x: x.toFixed(2), y: y.toFixed(2), turn_deg });
+  cuts.set(image, { x, y, url: sitePage(`photos/${id}/${x < 0 ? "preview" : `crop?${query}`}`) });
   inSight.observe(image);
   return image;
 }
@@ -30,13 +27,13 @@ function imageAt(url) {
 // `onMore` is null when the strip holds every photo.
 export function showStrip(photos, onChoose, onMore) {
   inSight.disconnect();
-  images = new Map(photos.map(urlOf).map((url) => [url, imageAt(url)]));
+  images = new Map(photos.map((photo) => [photo.id, imageOf(photo)]));
   const buttons = photos.map((photo) => {
     const state = photo.fault ? "faulty" : photo.mark ? "ready" : "";
     const label = `${photo.name}${{ faulty: ", wrongly marked", ready: ", marked", "": "" }[state]}`;
     const properties = { type: "button", className: state, title: label, "aria-label": label, "data-photo": photo.id };
     const sign = state && icon(photo.fault ? "warning" : "tick");
-    return element("button", { ...properties, onclick: () => onChoose(photo) }, images.get(urlOf(photo)), sign);
+    return element("button", { ...properties, onclick: () => onChoose(photo) }, images.get(photo.id), sign);
   });
   byId("strip").replaceChildren(...buttons, ...onMore ? [element("button", { type: "button", onclick: onMore }, "All")] : []);
 }
