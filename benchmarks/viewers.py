@@ -26,6 +26,7 @@ from benchmarks.live import keep_pace, simulated_photos
 from edge.appliance.access import codes
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import create_site
+from tests.webui.browsing import serving
 
 _PHONE, _LAPTOP = (390, 484), (986, 716)
 """The map's share of each screen."""
@@ -51,7 +52,8 @@ def viewers(_, work):
 def viewers_of(photos, work):
     appliance = Appliance.open(work / "data")
     (work / "site").symlink_to(appliance.sites / (site_id := create_site(appliance, "Live")))
-    with serving(appliance) as (server, port), crowd(appliance, port, site_id) as figures:
+    with serving(appliance, preexec_fn=_on_two_cores) as served, crowd(appliance, served.port, site_id) as figures:
+        server = psutil.Process(served.process.pid)
         started_s, before_s = time.monotonic(), sum(server.cpu_times()[:2])
         pace = keep_pace(photos, work)
         cpu_s, wall_s = sum(server.cpu_times()[:2]) - before_s, time.monotonic() - started_s
@@ -65,18 +67,8 @@ def viewers_of(photos, work):
 
 
 def _on_two_cores():
+    """Those that the mapper has."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-
-
-@contextmanager
-def serving(appliance):
-    """The process and its port, on the two cores that the mapper has."""
-    command = [Path(sys.executable).with_name("overflight"), "serve", "--data", appliance.root, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=_on_two_cores) as server:
-        try:
-            yield psutil.Process(server.pid), urlsplit(server.stdout.readline().split()[1]).port
-        finally:
-            server.terminate()
 
 
 @contextmanager

@@ -1,14 +1,32 @@
+import gc
 import os
 import shutil
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-from tests.surveys import SURVEY, run_map
+from processing.poses import features, matching
+from tests.sparing import built_once, remembering
+from tests.surveys import SURVEY, Mapped, run_map
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+_UNTIMED = {"deadline": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("seeded", derandomize=True, max_examples=60, database=None, **_UNTIMED)
 settings.load_profile("seeded")
 os.environ["OVERFLIGHT_NO_REFINE"] = "1"  # For the session's fixtures and every process too.
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that has been imported: its rounds would stall a simulated flight."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def same_pixels_same_features():
+    """Most maps are of the same pixels under other tags, and finding and comparing features is half of each."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(features, "_sift", remembering(features._sift))
+        patch.setattr(matching, "nearest_both_ways", remembering(matching.nearest_both_ways))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -20,14 +38,12 @@ def data(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def clean_photos(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("photos")
-    SURVEY.save(folder)
-    return folder
+    return built_once(tmp_path_factory, "photos", SURVEY.save)
 
 
 @pytest.fixture(scope="session")
 def clean_map(clean_photos, tmp_path_factory):
-    return run_map(clean_photos, tmp_path_factory.mktemp("clean") / "site")
+    return Mapped(built_once(tmp_path_factory, "clean", lambda folder: run_map(clean_photos, folder / "site")) / "site")
 
 
 @pytest.fixture

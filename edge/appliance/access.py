@@ -2,13 +2,10 @@
 
 import hashlib
 import secrets
-import sqlite3
 import threading
 import time
 from collections import deque
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 from typing import Literal, get_args
 
 from edge.appliance.folder import Appliance
@@ -57,18 +54,9 @@ def revoke(appliance: Appliance, role: Role, spared_token: str = "") -> None:
 
 def member_of(appliance: Appliance, token: str) -> Member | None:
     query = "SELECT id, role FROM members JOIN codes USING (code) WHERE token_sha256 = ?"
-    with _reader_lock:
-        rows = _reader(appliance.database).execute(query, [_digest(token)]).fetchall()
+    with appliance.reading() as db:
+        rows = db.execute(query, [_digest(token)]).fetchall()
     return Member(f"Device {rows[0][0]}", rows[0][1]) if rows else None
-
-
-@lru_cache(maxsize=1)
-def _reader(database: Path) -> sqlite3.Connection:
-    """Kept open, for every request asks, and opening costs more than the rest of a tile's request."""
-    return sqlite3.connect(database, timeout=30, check_same_thread=False)
-
-
-_reader_lock = threading.Lock()
 
 
 class Door:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from sqlite_utils import Database
 
 from edge.appliance.schema import migrations
 from edge.database import open_database, transaction
+
+_reader = threading.local()
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,15 @@ class Appliance:
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
-        with closing(Database(sqlite3.connect(self.database, timeout=30), execute_plugins=False)) as db:
-            yield db
+        """Each thread keeps its connection, for opening one costs more than the rest of a tile's request."""
+        if getattr(_reader, "root", None) != self.root:
+            _reader.db, _reader.root = self._connect(), self.root
+        yield _reader.db
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """One transaction."""
-        with self.reading() as db:
+        with closing(self._connect()) as db:
             db.execute("PRAGMA foreign_keys = ON")
             with transaction(db):
                 yield db
@@ -57,3 +62,6 @@ class Appliance:
     def save_setting(self, name: str, value: Any) -> None:
         with self.writing() as db:
             db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+    def _connect(self) -> Database:
+        return Database(sqlite3.connect(self.database, timeout=30), execute_plugins=False)

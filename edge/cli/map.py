@@ -5,6 +5,7 @@ import math
 import signal
 import threading
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -14,15 +15,14 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("map")
-@click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("photos", type=click.Path(exists=True, path_type=Path))
 @site_option
 @click.option(
     "--quality",
-    type=click.Choice(["live"], case_sensitive=False),
+    type=click.Choice(["live", "standard", "high"], case_sensitive=False),
     default="live",
     show_default=True,
-    expose_value=False,
-    help="How fine a map to make.",
+    help="standard and high go on from the live map to the finished 3D model. high takes three times as long.",
 )
 @click.option("--new-survey", is_flag=True, help="Keep SITE's map as an earlier survey, and map the new photos apart.")
 @click.option("--watch", is_flag=True, help="Keep taking new photos from PHOTOS until Ctrl-C.")
@@ -38,26 +38,29 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     multiple=True,
     help="A .tlog to give untagged photos their positions. By default, those that fly recorded in this survey.",
 )
-@click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of surveyed points to measure the map against.")
+@click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of control points, to fit the model to.")
+@click.option("--check", metavar="NAME,...", default="", help="The points in --gcp that only measure the map.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def map_command(
     photos: Path,
     site: Path,
+    quality: Literal["live", "standard", "high"],
     new_survey: bool,
     watch: bool,
     pace: float | None,
     geo: Path | None,
     logs: tuple[Path, ...],
     gcp: Path | None,
+    check: str,
     as_json: bool,
 ) -> None:
-    """Make a map from the folder or card PHOTOS.
+    """Make a map from PHOTOS, which is a folder, a card or a video.
 
     Run it again to add new photos, or to go on after it was stopped.
 
     \b
     Example:
-      overflight map /media/card --out site --quality live
+      overflight map /media/card --out site --quality standard
     """
     from edge.cli.terminal import print_report, progress_display
     from edge.mapper.run import MapRequest, map_photos
@@ -66,7 +69,7 @@ def map_command(
         raise click.BadParameter("give a number of seconds.", param_hint="--pace")
     if new_survey:
         _start_survey(site, None if watch else photos)
-    stop_watching = threading.Event()
+    stop_watching, checks = threading.Event(), tuple(filter(None, map(str.strip, check.split(","))))
 
     def on_signal(*_: object) -> None:
         if not watch or stop_watching.is_set():
@@ -77,7 +80,12 @@ def map_command(
         signal.signal(stop, on_signal)
     try:
         with progress_display() as show:
-            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp, logs), show, stop_watching)
+            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp, logs, checks), show, stop_watching)
+        if quality != "live":
+            from edge.cli.modelling import refine_now
+
+            stop_watching.set()
+            report = refine_now(site, quality)
     except KeyboardInterrupt:
         but = ", without --new-survey," if new_survey and watch else ""
         click.echo(f"Stopped. Nothing is lost: run the same command{but} to go on.", err=True)

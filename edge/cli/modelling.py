@@ -1,9 +1,10 @@
-"""Making the finished model at a terminal, after a flight."""
+"""Making the finished model at a terminal."""
 
 import shlex
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,12 +16,23 @@ from edge.jobs.due import clear_mark
 from edge.jobs.lifeline import lower_priority
 from edge.site.folder import Site
 from processing.errors import OverflightError
+from processing.poses.picture import Quality
 
 _LOOK_EVERY_S = 0.25
 
 
 class _PhotosComing(BaseException):
     """As urgent as a Ctrl-C, and so no failure for the refinement to handle."""
+
+
+def refine_now(root: Path, quality: Quality) -> dict[str, Any]:
+    from edge.refine.run import refine_site
+
+    try:
+        with _stage_display() as show:
+            return refine_site(root, quality, show)
+    except OverflightError as error:
+        raise OverflightError(f"{error} The map in {root / 'products'} is as it was, and can be used.") from error
 
 
 def refine_after_flight(site: Site) -> dict[str, Any] | None:

@@ -91,7 +91,7 @@ def _last_quality(site: Site, jobs: list[Job]) -> Quality:
     under_way = [job.arguments["quality"] for job in jobs if job.state in OPEN]
     asked = [job.arguments["quality"] for job in reversed(jobs) if job.state != "cancelled"]
     candidates = *under_way, (site.read_report() or {}).get("quality"), *asked
-    return next((quality for quality in candidates if quality in get_args(Quality)), "standard")
+    return next((known for quality in candidates for known in get_args(Quality) if quality == known), "standard")
 
 
 def _once(db: Database, site_id: str, arguments: dict[str, Any]) -> int:

@@ -21,6 +21,6 @@ def dismiss_superseded(desk: Desk) -> None:
 def _left_nothing_out(desk: Desk, store: Store, job: Job) -> bool:
     if job.arguments["source"] == "card":
         card_is_in = Path(job.arguments["witness"][0]).exists()
-        return card_is_in and not holds_new_photo(store, Path(job.arguments["folder"]))
+        return card_is_in and not holds_new_photo(desk.site, store, Path(job.arguments["folder"]))
     with desk.appliance.reading() as db:
-        return tally(db, job.id).complete and not holds_new_photo(store, job_folder(desk.appliance, job.id))
+        return tally(db, job.id).complete and not holds_new_photo(desk.site, store, job_folder(desk.appliance, job.id))

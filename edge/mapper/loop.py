@@ -10,7 +10,9 @@ from edge.ingest.geo import GeoOverrides, geo_warnings
 from edge.ingest.intake import admit
 from edge.ingest.source import Source
 from edge.mapper.drawing import Drawing
+from edge.mapper.marks import live_grounding
 from edge.mapper.placeholders import placeholder
+from edge.mapper.placing import Placing
 from edge.mapper.posing import Posing
 from edge.mapper.products import Products
 from edge.mapper.progress import Progress, Stage
@@ -33,9 +35,11 @@ _ARRIVALS_PER_TURN = 8
 
 
 class Loop:
-    def __init__(self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides) -> None:
+    def __init__(
+        self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides, placing: Placing
+    ) -> None:
         self._site, self._store, self._workers, self._source = site, store, workers, source
-        self._geo = geo
+        self._geo, self._placing = geo, placing
         self._posing = Posing(site, store, workers)
         self._drawing = Drawing(site, store, workers, self._posing.reconstruction, self._on_map)
         self._roster = Roster(site, store)
@@ -161,6 +165,8 @@ class Loop:
         reconstruction = self._posing.reconstruction
         if not self._concluded:
             self._posing.conclude()
+            if self._placing.place(reconstruction):
+                raise StartOver
             self._drawing.follow_poses(final=True)
             self._concluded = True
             unsolved = reconstruction.shots.keys() - self._drawing.shots.keys()
@@ -179,7 +185,10 @@ class Loop:
                 warnings.append("Part of the map could not be drawn, and is missing or out of date. Run again.")
             mapped = self._drawing.shots
             share = measured_share(self._site.block(block.name) for block in self._drawing.drawn)
-            report = build_report(self._store, reconstruction, mapped, self._roster.left_out, warnings, share)
             pictures = self._drawing.pictures()
+            grounding = live_grounding(self._store, frame, pictures)
+            report = build_report(
+                self._store, reconstruction, mapped, self._roster.left_out, warnings, share, grounding
+            )
             self._products = Products(self._site, self._workers, frame, self._drawing.drawn, pictures, report)
             self._products_current = True

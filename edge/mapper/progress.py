@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["resuming", "mapping", "finishing", "watching", "done", "failed"]
+Stage = Literal["reading", "resuming", "mapping", "finishing", "watching", "done", "failed"]
 
 
 @dataclass(frozen=True)
@@ -19,3 +19,5 @@ class Progress:
     message: str | None = None
     undrawn: int = 0
     """Blocks and stereo pairs that have yet to catch up with the poses."""
+    read_share: float = 0.0
+    """Of the videos, while `message` names the one that is being read."""

@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from edge.ingest.geo import photos_named
 from edge.ingest.screening import at_launch_height, strays_m
+from edge.mapper.marks import Grounding
 from edge.mapper.roster import GROUNDED
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
-from processing.geo.frame import SiteFrame
-from processing.geo.textfiles import Mark
-from processing.poses.checkpoints import locate_marks
 from processing.poses.neighbours import closest_pass
 from processing.poses.reconstruction import Reconstruction, Shot
-from processing.poses.trust import Doubt, expected_position_m, find_doubts, main_piece, verdict
+from processing.poses.trust import expected_of_gps, expected_position_m, find_doubts, main_piece, verdict
 from processing.surface.grid import PX_PER_CELL
 
 Report = dict[str, Any]
+UNPLACED = "Unplaced: its shape is right, but its place, scale and north are made up. Use it as a picture only."
 _WHAT_TO_FLY = (
     "Fly straight lines with the camera pointing down, so that each photo overlaps the next by 75% and the next "
     "line by 60%, over ground rather than water."
@@ -33,20 +31,24 @@ def build_report(
     left_out: Mapping[int, str],
     warnings: Sequence[str],
     measured_share: float,
+    grounding: Grounding,
 ) -> Report:
     frame, shots = store.frame, list(mapped.values())
     assert frame
     shrunk = {shot: store.photos[shot.id].tags.width / shot.camera.width for shot in shots}
     closest = closest_pass(shots)
-    checkpoints, of_marks = _checkpoints(frame, store, mapped, store.marks())
-    doubts = [*find_doubts(reconstruction, shots, measured_share), *of_marks]
-    level, summary = verdict(reconstruction, doubts)
+    by_gps = grounding.placed == "gps"
+    doubts = [*grounding.doubts, *find_doubts(reconstruction, shots, measured_share, by_gps)]
+    level, summary = verdict(doubts, expected_of_gps(reconstruction) if by_gps else grounding.expected)
+    position_m = expected_position_m(reconstruction) if by_gps else grounding.position_m
     placement = main_piece(reconstruction)[1]
     waits_s = [wait for wait in store.photo_column("seconds_to_map").values() if wait is not None]
     return {
+        "quality": "live",
+        "placed": grounding.placed,
         "verdict": level,
-        "summary": summary,
-        "position_m": None if level == "poor" else expected_position_m(reconstruction),
+        "summary": UNPLACED if grounding.placed == "unplaced" else summary,
+        "position_m": None if level == "poor" else position_m,
         "photos": len(store.photos) + len(store.refusals()),
         "registered": len(shots),
         "pieces": len({shot.piece for shot in shots}),
@@ -59,9 +61,9 @@ def build_report(
         "dsm_m": round(store.survey["pixel_m"] * PX_PER_CELL, 9),
         "measured_share": round(measured_share, 3),
         "crs": f"EPSG:{frame.epsg}",
-        "heights": "site" if placement.vertical_sigma_m is None else "EGM96",
+        "heights": "site" if placement.vertical_sigma_m is None and not grounding.gives_heights else "EGM96",
         "band": "thermal" if store.survey["thermal"] else "colour",
-        "gps_misfit_m": _gps_misfit_m(shots),
+        "gps_misfit_m": _gps_misfit_m([shot for shot in shots if not store.photos[shot.id].tags.placed_by]),
         "seconds_to_map": {
             name: round(float(np.percentile(waits_s, share)), 2)
             for name, share in (("median", 50), ("p95", 95), ("most", 100))
@@ -70,7 +72,8 @@ def build_report(
         else None,
         "skipped": skipped(store, reconstruction, mapped, left_out),
         "warnings": [doubt.text for doubt in doubts] + [*_of_tags(store, reconstruction), *warnings],
-        "checkpoints": checkpoints,
+        "input_warnings": list(warnings),
+        **grounding.entries(),
     }
 
 
@@ -96,11 +99,6 @@ def refusal(store: Store, reconstruction: Reconstruction, left_out: Mapping[int,
         listed = f" Skipped: {'; '.join(reasons[:5])}{'; and more' if len(reasons) > 5 else ''}." if reasons else ""
         return OverflightError(
             f"A map needs at least two usable photos, and there are {len(shots)}.{listed} {_WHAT_TO_FLY}"
-        )
-    if reconstruction.pieces and sum(store.photos[shot.id].tags.lat is not None for shot in shots) < 2:
-        return OverflightError(
-            "The photos fit together but have no GPS positions, so the map cannot be placed. "
-            "Give their positions with --geo FILE. The photos are kept in the site."
         )
     if any(piece.placement is None for piece in reconstruction.pieces):
         return OverflightError(
@@ -147,6 +145,8 @@ def _gps_misfit_m(shots: Sequence[Shot]) -> dict[str, float | None]:
 
 def _of_tags(store: Store, reconstruction: Reconstruction) -> Iterator[str]:
     photos = [store.photos[photo] for photo in reconstruction.shots]
+    if any(photo.tags.placed_by for photo in photos):
+        return
     named: dict[str, list[str]] = defaultdict(list)
     far_m = strays_m(photos)
     for piece in reconstruction.pieces:
@@ -167,40 +167,3 @@ def _of_tags(store: Store, reconstruction: Reconstruction) -> Iterator[str]:
             named["No GPS altitude"].append(photo.name)
     for text, names in named.items():
         yield f"{text}: {'every photo' if len(names) == len(photos) else ', '.join(names)}."
-
-
-def _checkpoints(
-    frame: SiteFrame, store: Store, mapped: Mapping[int, Shot], marks: Sequence[Mark]
-) -> tuple[list[dict[str, Any]], list[Doubt]]:
-    sightings: dict[str, list[tuple[Shot, Any]]] = {mark.label: [] for mark in marks}
-    doubts, checkpoints = [], []
-    for mark in marks:
-        named = photos_named(mark.photo, store.photos.values())
-        where = f"The mark of {mark.label} on line {mark.line}"
-        if len(named) != 1:
-            doubts.append(
-                Doubt("good", f"{where} names {mark.photo}, which {'fits several photos' if named else 'is not here'}.")
-            )
-        elif not ((at := _fraction(named[0], mark)) >= 0).all() or (at > 1).any():
-            doubts.append(Doubt("good", f"{where} lies outside {mark.photo}. Were the photos resized?"))
-        elif named[0].id in mapped:
-            sightings[mark.label].append((mapped[named[0].id], at))
-    for label, mark in {mark.label: mark for mark in marks}.items():
-        if (point := locate_marks(sightings[label])) is None:
-            doubts.append(Doubt("good", f"{label} was not checked: it needs marks in two solved photos taken apart."))
-            continue
-        east, north = (point[:2] - frame.xy(mark.lat, mark.lon)).round(3).tolist()
-        checkpoints.append(
-            {"name": label, "error_m": [east, north, None if mark.alt_m is None else round(point[2] - mark.alt_m, 3)]}
-        )
-    if checkpoints:
-        usual_m = float(np.median([np.hypot(*point["error_m"][:2]) for point in checkpoints]))
-        text = f"The map is typically {usual_m:.1f} m from the surveyed points, which check it but do not move it."
-        doubts.append(Doubt("fair" if usual_m > 10 else "good", text))
-    return checkpoints, doubts
-
-
-def _fraction(photo: Photo, mark: Mark) -> Any:
-    tags = photo.tags
-    x, y = np.divide(mark.pixel, (tags.height, tags.width) if tags.quarter_turns else (tags.width, tags.height))
-    return np.array({0: (x, y), 1: (y, 1 - x), 3: (1 - y, x)}[tags.quarter_turns])

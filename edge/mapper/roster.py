@@ -1,8 +1,11 @@
 """Which of a site's photos go into its map, and the frame and kind of photo that the map is made in."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from edge.ingest.screening import STRAY_M, at_launch_height, central_place, maps_thermal, on_sphere, on_the_ground
+from edge.mapper.marks import has_gps
 from edge.site.folder import Site
 from edge.site.store import Photo, Store
 from processing.geo.frame import SiteFrame
@@ -30,6 +33,10 @@ class Roster:
     def settle(self) -> bool:
         """Choose the kind of photo and the frame, or raise `StartOver`. True if the frame is new."""
         photos, frame = self._store.photos.values(), self._store.frame
+        if has_gps(photos) and (made_up := [photo for photo in photos if photo.tags.placed_by]):
+            for photo in made_up:
+                self._store.save_photo(replace(photo, geo=None))
+            raise StartOver
         if self._established:
             return False
         if (thermal := maps_thermal(photos)) != self._store.survey["thermal"]:

@@ -15,6 +15,7 @@ from edge.ingest.geotags import find_logs, geotag, require_positions
 from edge.ingest.revisits import without_earlier_surveys
 from edge.ingest.source import Source, holds_photos
 from edge.mapper.loop import Loop
+from edge.mapper.placing import Placing
 from edge.mapper.posing import WORKER_FAILED
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
@@ -26,7 +27,7 @@ from processing.errors import OverflightError
 from processing.geo.textfiles import Mark, read_marks
 
 _REPORT_EVERY_S = 0.2
-_CACHE_LOSSES = 5
+CACHE_LOSSES = 5
 
 
 @dataclass(frozen=True)
@@ -73,17 +74,17 @@ def map_photos(
             store.update_survey(progress=json.dumps(asdict(progress)))
             on_progress(progress)
 
-        losses = 0
+        losses, placing = 0, Placing(site, store)
         while True:
             try:
-                _run(Loop(site, store, workers, source, geo), source, publish, stop_watching)
+                _run(Loop(site, store, workers, source, geo, placing), source, publish, stop_watching)
                 break
             except StartOver:
                 workers.abandon()
                 _forget_map(site, store)
             except FileNotFoundError:
                 # The cache may be deleted at any time. The poses are in the database, and the rest is made again.
-                if (losses := losses + 1) > _CACHE_LOSSES:
+                if (losses := losses + 1) > CACHE_LOSSES:
                     raise
                 workers.abandon()
         report = site.read_report()
@@ -120,7 +121,7 @@ def _marks(request: MapRequest) -> list[Mark]:
             f"{request.gcp} has no point called {', '.join(unknown)}. Its points are {', '.join(labels.values())}."
         )
     checked = {label.casefold() for label in request.check}
-    return [replace(mark, check=mark.label.casefold() in checked) for mark in marks]
+    return [replace(mark, check=mark.check or mark.label.casefold() in checked) for mark in marks]
 
 
 def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides) -> None:

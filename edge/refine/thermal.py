@@ -46,7 +46,7 @@ def write_thermal(
     if np.mean(readable) < 0.5:
         return ["There is no thermal layer: the frames are in rainbow colours. Set the camera's palette to white hot."]
     if store.survey["thermal"]:
-        frames, warnings = list(pictures), []
+        frames, warnings = list(pictures), list[str]()
     else:
         aloft = [photo for photo in photos if not on_the_ground(photo, store.photos.values())]
         frames, warnings = _posed(site, store, store.frame, aloft, pictures, meshed, cache, run)

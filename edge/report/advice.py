@@ -48,7 +48,7 @@ def _of_coverage(evidence: Evidence) -> Iterator[Tip]:
     if gaps.hopeless_m2 > 0.05 * gaps.area.area:
         yield Tip(
             "Over trees, fly higher and in calm air. Leave open water out of the area.",
-            f"{area(gaps.hopeless_m2)} was well photographed and still has no height, so the same flight would not help.",
+            f"{area(gaps.hopeless_m2)} was well photographed yet has no height, so the same flight would not help.",
         )
 
 

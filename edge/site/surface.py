@@ -23,11 +23,12 @@ from processing.view.surface import Surface
 _Value = TypeVar("_Value")
 _TRUSTED_S = 1.0
 """For so long, files that look the same are taken to be. A commit shows in the database just after it does on disk."""
-_WATCHED_S = 12.0
 _REST = 10
 """What is worked out from a whole map is kept for this many times as long as it took, even if the map has changed."""
 _CROWD_LOOKS, _CROWD_S, _HELD_S = 120, 4.0, 8.0
 """So many looks in so short a time are a crowd. It sees a growing map change only so often, and so shares its tiles."""
+_WATCHED_S = 1.5 * _HELD_S
+"""A change found within so long of the last look is taken to be new. A crowd's looks must count."""
 
 
 def heights_at(site: Site, lat: ArrayLike, lon: ArrayLike) -> Array:

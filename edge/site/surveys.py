@@ -7,6 +7,7 @@ from pathlib import Path
 from edge.ingest.revisits import holds_new_photo
 from edge.pilot.channel import Client
 from edge.site.folder import SURVEY_MARK, Site
+from edge.site.plans import whole_plan
 from edge.site.store import Store
 from processing.errors import OverflightError
 from processing.files import sync, whole_file
@@ -39,7 +40,7 @@ def start_survey(site: Site) -> None:
         folder = site.survey_folder(site.survey_number + 1)
         for plan in site.survey.glob(f"{site.plan.stem}.*"):
             with whole_file(folder / plan.name) as stream:
-                stream.write(plan.read_bytes())
+                stream.write((whole_plan(site) if plan == site.plan else plan).read_bytes())
         with whole_file(folder / SURVEY_MARK) as stream:
             stream.write(b"This file makes its folder one of the site's surveys.\n")
         sync(folder)
@@ -53,7 +54,7 @@ def start_survey_for(site: Site, photos: Path | None) -> bool:
     if not site.database.exists():
         return False
     with site.writing(), closing(Store(site)) as store:
-        due = site.products.exists() and (photos is None or holds_new_photo(store, photos))
+        due = site.products.exists() and (photos is None or holds_new_photo(site, store, photos))
     if due:
         start_survey(site)
     return due

@@ -22,6 +22,8 @@ _TITLE_LINES = 5
 _PHOTO = re.compile(r"\.(jpe?g|tiff?|png|dng)$", re.IGNORECASE)
 _ACCURACY = re.compile(r"accuracy=(\d{1,4}(?:\.\d+)?)/(\d{1,4}(?:\.\d+)?)")
 _SAME_PLACE_M = 0.02
+COMMENT = re.compile(r'[\s"]*#(?!N/A|[A-Z/0]+[!?])')
+"""A spreadsheet's errors begin with # too, and their rows must not pass unseen."""
 ABSENT = {"", "nan", "na", "n/a", "null", "none", "-"}
 _CRS_HELP = "Start it with a line such as EPSG:4326, WGS84, WGS84 UTM 17N or a PROJ string."
 
@@ -141,7 +143,7 @@ class _Table:
         for line, content in enumerate(text.splitlines(), 1):
             if len(content) > _MAX_LINE or "\0" in content:
                 raise self.refusal(line, f"is not a line of text of at most {_MAX_LINE} characters. Save it as UTF-8")
-            if content.strip(' \t\xa0,;"') and not content.lstrip(' "').startswith("#"):
+            if content.strip(' \t\xa0,;"') and not COMMENT.match(content):
                 self.lines.append((line, content.strip()))
         for index, (_, content) in enumerate(self.lines[:_TITLE_LINES]):
             if system := named_system(content):

@@ -129,12 +129,15 @@ def _gps_sigma(misfit_m: float, tagged_m: float | None) -> float:
 
 
 def _lens_sigmas(lens: Lens, tracks: Tracks) -> Array:
-    """On a level nadir flight the focal length trades against the ground's height, so its prior has to hold it."""
     views = np.array([shot.lens is lens for shot in tracks.shots])
-    firmness = max(1, views[tracks.views].sum() / _INDEPENDENT_SIGHTINGS) ** 0.5
+    return lens_sigmas(lens, views.sum(), max(1, views[tracks.views].sum() / _INDEPENDENT_SIGHTINGS) ** 0.5)
+
+
+def lens_sigmas(lens: Lens, photos: int, firmness: float) -> Array:
+    """On a level nadir flight the focal length trades against the ground's height, so its prior has to hold it."""
     focal = lens.tagged.focal_px * (0.02 / firmness if lens.focal_known and not lens.tagged.fisheye else 0.2)
     centre = 0.01 * lens.tagged.width / firmness
-    if views.sum() < 3:
+    if photos < 3:
         return np.array([0, 0, 0, 0.01, 0, 0, 0, 0])
     if lens.tagged.fisheye:
         return np.array([focal, centre, centre, 0.1, 0.03, 0.01, 0, 0])

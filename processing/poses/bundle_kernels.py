@@ -1,6 +1,7 @@
 """The inner loops of bundle adjustment. Points are eliminated by the Schur complement, one track at a time.
 
-A pose moves by six numbers: a small rotation applied on the camera's side, then a shift of its centre.
+A pose moves by six numbers: a small rotation applied on the camera's side, then a shift of its centre. With a rolling
+shutter, three more change its travel.
 """
 
 import math
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from processing.arrays import Array, kernel
+from processing.arrays import Array, inlined, kernel
 from processing.poses.lens import LENS_SIZE, differentiate, project
 
 _BEHIND_PX = 1000.0
@@ -21,6 +22,10 @@ class State(NamedTuple):
     centres: Array
     lenses: Array
     points: Array
+    travels: Array = np.zeros((0, 3))
+    """Per view, how far it moved while its shutter rolled. Empty if that is not modelled."""
+    extras: Array = np.zeros(0)
+    """Unknowns that only `Priors.beliefs` knows."""
 
 
 class Sightings(NamedTuple):
@@ -31,11 +36,15 @@ class Sightings(NamedTuple):
     pixels: Array
     lens_of_view: Array
     fisheye: Array
+    lateness: Array = np.zeros(0)
+    """With travels: when each was exposed, from -0.5 in the top row to 0.5 in the bottom one."""
 
 
 class Normal(NamedTuple):
     """The reduced normal equations. `blocks[block_of[i, j]]` couples the free poses i <= j."""
 
+    axes: tuple[int, ...]
+    """As long as a pose. A tuple's length is known when a kernel is compiled, so its loops unroll."""
     block_of: Array
     blocks: Array
     pose_lens: Array
@@ -44,10 +53,13 @@ class Normal(NamedTuple):
     lens_gradient: Array
 
 
-@kernel
-def _in_camera(state: State, view: int, point: int) -> tuple[float, float, float]:
-    r, c, p = state.rotations, state.centres, state.points
+@inlined
+def _in_camera(state: State, seen: Sightings, row: int, point: int) -> tuple[float, float, float]:
+    r, c, p, view = state.rotations, state.centres, state.points, seen.views[row]
     x, y, z = p[point, 0] - c[view, 0], p[point, 1] - c[view, 1], p[point, 2] - c[view, 2]
+    if len(state.travels):
+        t, late = state.travels, seen.lateness[row]
+        x, y, z = x - late * t[view, 0], y - late * t[view, 1], z - late * t[view, 2]
     return (
         r[view, 0, 0] * x + r[view, 0, 1] * y + r[view, 0, 2] * z,
         r[view, 1, 0] * x + r[view, 1, 1] * y + r[view, 1, 2] * z,
@@ -61,7 +73,7 @@ def errors_px(state: State, seen: Sightings) -> Array:
     for point in range(len(state.points)):
         for row in range(seen.starts[point], seen.starts[point + 1]):
             lens = seen.lens_of_view[seen.views[row]]
-            x, y, z = _in_camera(state, seen.views[row], point)
+            x, y, z = _in_camera(state, seen, row, point)
             if z > 0:
                 u, v = project(seen.fisheye[lens], state.lenses[lens], x, y, z)
                 errors[row] = min(
@@ -71,24 +83,25 @@ def errors_px(state: State, seen: Sightings) -> Array:
 
 
 @kernel
-def linearise(state: State, seen: Sightings, loss_px: float) -> Array:
-    """Per observation, two rows of: 6 derivatives by pose, 8 by lens, and the residual; all Cauchy-weighted.
+def linearise(state: State, seen: Sightings, losses_px: Array, weights: Array) -> Array:
+    """Per observation, two rows of: the derivatives by pose, 8 by lens, and the residual; all Cauchy-weighted.
 
     The derivatives by the point are those by the pose's centre, negated.
     """
-    rows = np.zeros((len(seen.views), 2, 7 + LENS_SIZE))
+    size = 9 if len(state.travels) else 6
+    rows = np.zeros((len(seen.views), 2, size + LENS_SIZE + 1))
     by_point, by_lens = np.empty((2, 3)), np.empty((2, LENS_SIZE))
     for point in range(len(state.points)):
         for row in range(seen.starts[point], seen.starts[point + 1]):
             view = seen.views[row]
             fisheye, lens = seen.fisheye[seen.lens_of_view[view]], state.lenses[seen.lens_of_view[view]]
-            x, y, z = _in_camera(state, view, point)
+            x, y, z = _in_camera(state, seen, row, point)
             if z <= 0:
                 continue
             u, v = project(fisheye, lens, x, y, z)
             differentiate(fisheye, lens, x, y, z, by_point, by_lens)
             u, v = u - seen.pixels[row, 0], v - seen.pixels[row, 1]
-            weight = 1 / math.sqrt(1 + (u * u + v * v) / loss_px**2)
+            weight = weights[row] / math.sqrt(1 + (u * u + v * v) / losses_px[row] ** 2)
             for axis in range(2):
                 a, b, c = weight * by_point[axis, 0], weight * by_point[axis, 1], weight * by_point[axis, 2]
                 rows[row, axis, 0], rows[row, axis, 1], rows[row, axis, 2] = c * y - b * z, a * z - c * x, b * x - a * y
@@ -97,16 +110,19 @@ def linearise(state: State, seen: Sightings, loss_px: float) -> Array:
                     rows[row, axis, 3 + k] = -(
                         a * rotation[view, 0, k] + b * rotation[view, 1, k] + c * rotation[view, 2, k]
                     )
+                for k in range(6, size):
+                    rows[row, axis, k] = seen.lateness[row] * rows[row, axis, k - 3]
                 for k in range(LENS_SIZE):
-                    rows[row, axis, 6 + k] = weight * by_lens[axis, k]
+                    rows[row, axis, size + k] = weight * by_lens[axis, k]
             rows[row, 0, -1], rows[row, 1, -1] = weight * u, weight * v
     return rows
 
 
 @kernel
-def _whiten(rows: Array, first: int, last: int, damping: float, root: Array) -> None:
+def _whiten(rows: Array, first: int, last: int, stiffness: Array, damping: float, root: Array) -> None:
     """Set `root` to the inverse Cholesky factor of one point's damped 3x3 block."""
-    xx = xy = xz = yy = yz = zz = 0.0
+    xy = xz = yz = 0.0
+    xx, yy, zz = stiffness[0], stiffness[1], stiffness[2]
     for row in range(first, last):
         for axis in range(2):
             x, y, z = rows[row, axis, 3], rows[row, axis, 4], rows[row, axis, 5]
@@ -137,25 +153,27 @@ def couple(seen: Sightings, slot_of_view: Array, count: int) -> Array:
 @kernel
 def _add_own_terms(rows: Array, row: int, slot: int, lens: int, with_lens: bool, normal: Normal) -> None:
     """One observation's share of the normal equations, as if its point were fixed."""
+    size = len(normal.axes)
     if slot >= 0:
         block = normal.block_of[slot, slot]
-        for i in range(6):
+        for i in range(size):
             u, v = rows[row, 0, i], rows[row, 1, i]
             normal.pose_gradient[slot, i] += u * rows[row, 0, -1] + v * rows[row, 1, -1]
-            for j in range(6):
+            for j in range(size):
                 normal.blocks[block, i, j] += u * rows[row, 0, j] + v * rows[row, 1, j]
             for j in range(LENS_SIZE if with_lens else 0):
-                normal.pose_lens[slot, i, lens, j] += u * rows[row, 0, 6 + j] + v * rows[row, 1, 6 + j]
+                normal.pose_lens[slot, i, lens, j] += u * rows[row, 0, size + j] + v * rows[row, 1, size + j]
     for i in range(LENS_SIZE if with_lens else 0):
-        u, v = rows[row, 0, 6 + i], rows[row, 1, 6 + i]
+        u, v = rows[row, 0, size + i], rows[row, 1, size + i]
         normal.lens_gradient[lens, i] += u * rows[row, 0, -1] + v * rows[row, 1, -1]
         for j in range(LENS_SIZE):
-            normal.lens_lens[lens, i, lens, j] += u * rows[row, 0, 6 + j] + v * rows[row, 1, 6 + j]
+            normal.lens_lens[lens, i, lens, j] += u * rows[row, 0, size + j] + v * rows[row, 1, size + j]
 
 
 @kernel
 def _subtract_lens_terms(shared: Array, slots: Array, lenses: Array, pull: Array, normal: Normal) -> None:
     """Eliminate one point from the lenses' equations. `shared` has a row per observation of it."""
+    size = len(normal.axes)
     for lens in range(len(normal.lens_gradient)):
         total = np.zeros((3, LENS_SIZE))
         used = False
@@ -164,16 +182,16 @@ def _subtract_lens_terms(shared: Array, slots: Array, lenses: Array, pull: Array
                 used = True
                 for k in range(3):
                     for j in range(LENS_SIZE):
-                        total[k, j] += shared[a, k, 6 + j]
+                        total[k, j] += shared[a, k, size + j]
         for a in range(len(slots) if used else 0):
-            for i in range(0 if slots[a] >= 0 else 6, 6 + LENS_SIZE):
+            for i in range(0 if slots[a] >= 0 else size, size + LENS_SIZE):
                 x, y, z = shared[a, 0, i], shared[a, 1, i], shared[a, 2, i]
-                if i < 6:
+                if i < size:
                     for j in range(LENS_SIZE):
                         normal.pose_lens[slots[a], i, lens, j] -= x * total[0, j] + y * total[1, j] + z * total[2, j]
                 else:
                     for j in range(LENS_SIZE):
-                        normal.lens_lens[lenses[a], i - 6, lens, j] -= (
+                        normal.lens_lens[lenses[a], i - size, lens, j] -= (
                             x * total[0, j] + y * total[1, j] + z * total[2, j]
                         )
         for j in range(LENS_SIZE):
@@ -181,56 +199,63 @@ def _subtract_lens_terms(shared: Array, slots: Array, lenses: Array, pull: Array
 
 
 @kernel
-def reduce(rows: Array, seen: Sightings, slot_of_view: Array, with_lens: bool, damping: float, normal: Normal) -> None:
-    """Add every track to `normal`, with its point eliminated."""
+def reduce(
+    rows: Array, seen: Sightings, springs: Array, slot_of_view: Array, with_lens: bool, damping: float, normal: Normal
+) -> None:
+    """Add every track to `normal`, with its point eliminated. `springs` has each point's stiffness and pull by axis."""
+    size = len(normal.axes)
     slots, lenses = slot_of_view[seen.views], seen.lens_of_view[seen.views]
     root, pull = np.zeros((3, 3)), np.zeros(3)
-    shared = np.empty((np.diff(seen.starts).max(), 3, 7 + LENS_SIZE))
+    shared = np.empty((np.diff(seen.starts).max(), 3, size + LENS_SIZE + 1))
     blocks, block_of, gradient = normal.blocks, normal.block_of, normal.pose_gradient
     for point in range(len(seen.starts) - 1):
         first, last = seen.starts[point], seen.starts[point + 1]
-        _whiten(rows, first, last, damping, root)
-        pull[:] = 0
+        _whiten(rows, first, last, springs[point, 0], damping, root)
+        force = springs[point, 1]
+        for k in range(3):
+            pull[k] = root[k, 0] * force[0] + root[k, 1] * force[1] + root[k, 2] * force[2]
         for a in range(first, last):
             _add_own_terms(rows, a, slots[a], lenses[a], with_lens, normal)
             for k in range(3):
                 u = root[k, 0] * rows[a, 0, 3] + root[k, 1] * rows[a, 0, 4] + root[k, 2] * rows[a, 0, 5]
                 v = root[k, 0] * rows[a, 1, 3] + root[k, 1] * rows[a, 1, 4] + root[k, 2] * rows[a, 1, 5]
-                for i in range(7 + LENS_SIZE):
+                for i in range(size + LENS_SIZE + 1):
                     shared[a - first, k, i] = u * rows[a, 0, i] + v * rows[a, 1, i]
                 pull[k] += shared[a - first, k, -1]
         for a in range(last - first):
             slot = slots[first + a]
             if slot < 0:
                 continue
-            for i in range(6):
+            for i in range(size):
                 gradient[slot, i] -= shared[a, 0, i] * pull[0] + shared[a, 1, i] * pull[1] + shared[a, 2, i] * pull[2]
             for b in range(last - first):
                 if slots[first + b] >= slot:
                     block = block_of[slot, slots[first + b]]
-                    for i in range(6):
+                    for i in range(size):
                         x, y, z = shared[a, 0, i], shared[a, 1, i], shared[a, 2, i]
-                        for j in range(6):
+                        for j in range(size):
                             blocks[block, i, j] -= x * shared[b, 0, j] + y * shared[b, 1, j] + z * shared[b, 2, j]
         if with_lens:
             _subtract_lens_terms(shared, slots[first:last], lenses[first:last], pull, normal)
 
 
 @kernel
-def point_steps(rows: Array, seen: Sightings, pose_steps: Array, lens_steps: Array, damping: float) -> Array:
+def point_steps(
+    rows: Array, seen: Sightings, springs: Array, pose_steps: Array, lens_steps: Array, damping: float
+) -> Array:
     """Each point's step, given the steps of the poses and lenses."""
-    steps, root = np.zeros((len(seen.starts) - 1, 3)), np.zeros((3, 3))
+    steps, root, size = np.zeros((len(seen.starts) - 1, 3)), np.zeros((3, 3)), pose_steps.shape[1]
     for point in range(len(steps)):
-        _whiten(rows, seen.starts[point], seen.starts[point + 1], damping, root)
-        x = y = z = 0.0
+        _whiten(rows, seen.starts[point], seen.starts[point + 1], springs[point, 0], damping, root)
+        x, y, z = springs[point, 1, 0], springs[point, 1, 1], springs[point, 1, 2]
         for row in range(seen.starts[point], seen.starts[point + 1]):
             view = seen.views[row]
             for axis in range(2):
                 left = rows[row, axis, -1]
-                for k in range(6):
+                for k in range(size):
                     left += rows[row, axis, k] * pose_steps[view, k]
                 for k in range(LENS_SIZE):
-                    left += rows[row, axis, 6 + k] * lens_steps[seen.lens_of_view[view], k]
+                    left += rows[row, axis, size + k] * lens_steps[seen.lens_of_view[view], k]
                 x, y, z = x + rows[row, axis, 3] * left, y + rows[row, axis, 4] * left, z + rows[row, axis, 5] * left
         for i in range(3):
             whitened = root[i, 0] * x + root[i, 1] * y + root[i, 2] * z

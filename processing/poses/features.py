@@ -41,11 +41,17 @@ def extract_features(photo: Path, out: Path, preview: Path) -> None:
     with whole_file(preview) as stream:
         stream.write(cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
 
-    pixels, angles_deg, descriptors = _sift(even_contrast(grey))
+    pixels, angles_deg, descriptors = sift(even_contrast(grey))
     if len(pixels) < _MIN_FEATURES:
         raise BadPhoto("too little detail: water, sky or blur")
+    save_features(pixels, angles_deg, descriptors, colour, out)
+
+
+def save_features(pixels: Array, angles_deg: Array, descriptors: Array, colour: Array, out: Path) -> None:
+    """`colour` is the photo that the pixels are of."""
+    small = shrink(colour, PREVIEW_SIDE_PX)
     roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
-    columns, rows = (pixels * (small.shape[1] / grey.shape[1])).astype(int).T
+    columns, rows = (pixels * (small.shape[1] / colour.shape[1])).astype(int).T
     with whole_file(out) as stream:
         np.savez(
             stream,
@@ -68,7 +74,7 @@ def load_descriptors(path: Path) -> Array:
     return descriptors / np.maximum(np.linalg.norm(descriptors, axis=1, keepdims=True), 1)
 
 
-def _sift(grey: Array) -> tuple[Array, Array, Array]:
+def sift(grey: Array) -> tuple[Array, Array, Array]:
     """Pixels, angles and descriptors. The photo is done in halves, since SIFT's pyramid sets the peak memory."""
     middle = grey.shape[1] // 2
     start = max(0, middle - _OVERLAP_PX)

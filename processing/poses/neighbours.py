@@ -10,7 +10,7 @@ from processing.poses.camera import Camera, Pose
 from processing.poses.placement import Hint
 from processing.poses.reconstruction import Reconstruction, Shot
 
-_USUAL_HEIGHT_M = 60.0
+USUAL_HEIGHT_M = 60.0
 _MAX_REACH = 3.0
 """A view towards the horizon is cut off at this many times the camera's height."""
 _LARGEST_GAP_HEIGHTS = 10
@@ -60,7 +60,7 @@ def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:
     if hint.above_ground_m is not None and hint.above_ground_m > 5:
         return hint.above_ground_m
     latest = next((shot for shot in reversed(reconstruction.shots.values()) if shot.solved), None)
-    return height_m(latest) if latest else _USUAL_HEIGHT_M
+    return height_m(latest) if latest else USUAL_HEIGHT_M
 
 
 def choose_neighbours(reconstruction: Reconstruction, shot: Shot, count: int, least_overlap: float) -> list[Shot]:

@@ -91,6 +91,16 @@ def place(
     )
 
 
+def stand_alone(poses: Sequence[Pose], hints: Sequence[Hint], ground: Array, height_m: float) -> Similarity:
+    """For a piece that nothing places: its ground at 0 about the origin, and its cameras at a guessed height."""
+    rotation = Rotation.align_vectors(_UP, _vertical(poses, hints, ground)[0])[0].as_matrix()
+    middle = np.median(ground @ rotation.T, axis=0)
+    ranges = [np.median(np.linalg.norm(ground - pose.centre, axis=1)) for pose in poses]
+    above = np.median([(rotation @ pose.centre)[2] for pose in poses]) - middle[2]
+    scale = height_m / max(float(above), 0.1 * float(np.median(ranges)))
+    return Similarity(scale, rotation, -scale * middle)
+
+
 def _unit(vector: Array) -> Array:
     return vector / (np.linalg.norm(vector) + 1e-12)
 

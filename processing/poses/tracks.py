@@ -45,19 +45,14 @@ class Tracks:
     def thinned(self, per_cell: int) -> "Tracks":
         """Keep the longest tracks of each part of each photo, which hold the poses as well as all of them do."""
         lengths = np.bincount(self.point_of, minlength=len(self.points))
-        # A hash breaks ties alike in every photo, so that they choose the same points.
-        merit = lengths + (np.arange(len(lengths)) * 0.618034) % 1
+        merit = lengths + shuffled(np.arange(len(lengths)))
         chosen = np.zeros(len(self.points), bool)
         chosen[self.point_of[self.best_per_cell(6, per_cell, merit[self.point_of])]] = True
         return self.only(chosen[self.point_of])
 
     def best_per_cell(self, across: int, count: int, merit: Array) -> Array:
-        """The rows of most merit in each cell of a grid laid over each photo."""
         sizes = np.array([shot.camera.size for shot in self.shots])
-        column, row = (self.pixels / sizes[self.views] * across).astype(int).clip(0, across - 1).T
-        cells = (self.views * across + row) * across + column
-        order = np.lexsort((-merit, cells))
-        return order[np.arange(len(order)) - np.searchsorted(cells[order], cells[order]) < count]
+        return best_in_cells(self.views, self.pixels / sizes[self.views], across, count, merit)
 
     def state(self) -> State:
         return State(
@@ -76,6 +71,19 @@ class Tracks:
             np.array([lenses.index(shot.lens) for shot in self.shots]),
             np.array([lens.camera.fisheye for lens in lenses]),
         )
+
+
+def best_in_cells(views: Array, fractions: Array, across: int, count: int, merit: Array) -> Array:
+    """The rows of most merit in each cell of a grid laid over each photo. `fractions` are of the photo's size."""
+    column, row = (fractions * across).astype(int).clip(0, across - 1).T
+    cells = (views * across + row) * across + column
+    order = np.lexsort((-merit, cells))
+    return order[np.arange(len(order)) - np.searchsorted(cells[order], cells[order]) < count]
+
+
+def shuffled(points: Array) -> Array:
+    """A number below 1 for each point's index. It breaks ties alike in every photo, so they choose the same points."""
+    return points * 0.618034 % 1
 
 
 def chain(reconstruction: Reconstruction, shots: Sequence[Shot]) -> Tracks:
@@ -110,7 +118,7 @@ def triangulate(tracks: Tracks, tolerance_px: float) -> Tracks:
         rays[rows] = lens.camera.rays(tracks.pixels[rows])
     rays = np.einsum("nji,nj->ni", state.rotations[tracks.views], rays)
     limits = (tolerance_px / state.lenses[seen.lens_of_view, 0])[tracks.views]
-    points, kept = _intersect_all(seen.starts, tracks.views, state.centres[tracks.views], rays, limits)
+    points, kept = intersect_all(seen.starts, tracks.views, state.centres[tracks.views], rays, limits)
     return replace(tracks, points=points).only(kept)
 
 
@@ -152,7 +160,7 @@ def _agree(views: Array, origins: Array, rays: Array, limits: Array, point: Arra
 
 
 @kernel
-def _intersect_all(starts: Array, views: Array, origins: Array, rays: Array, limits: Array) -> tuple[Array, Array]:
+def intersect_all(starts: Array, views: Array, origins: Array, rays: Array, limits: Array) -> tuple[Array, Array]:
     points, kept = np.zeros((len(starts) - 1, 3)), np.ones(len(rays), np.bool_)
     scratch = np.empty(len(rays), np.bool_)
     for track in range(len(points)):

@@ -21,9 +21,8 @@ class Doubt:
     text: str
 
 
-def verdict(reconstruction: Reconstruction, doubts: list[Doubt]) -> tuple[Level, str]:
+def verdict(doubts: list[Doubt], figures: str) -> tuple[Level, str]:
     """One word, and a sentence that says what the map is good for."""
-    _, placement = main_piece(reconstruction)
     level: Level = (
         "poor"
         if any(d.level == "poor" for d in doubts)
@@ -31,15 +30,20 @@ def verdict(reconstruction: Reconstruction, doubts: list[Doubt]) -> tuple[Level,
         if any(d.level == "fair" for d in doubts)
         else "good"
     )
-    position_m = expected_position_m(reconstruction)
-    percent = math.ceil(200 * placement.scale_sigma)
-    figures = f"Expect positions within about {position_m} m and distances within about {percent}%."
     advice = {
         "good": "Good: fit to navigate and measure by.",
         "fair": "Fair: fit to find your way by, but read the warnings before you measure.",
         "poor": "Poor: use it as a picture only, and read the warnings.",
     }
     return level, advice[level] if level == "poor" else f"{advice[level]} {figures}"
+
+
+def expected_of_gps(reconstruction: Reconstruction) -> str:
+    position_m, percent = (
+        expected_position_m(reconstruction),
+        math.ceil(200 * main_piece(reconstruction)[1].scale_sigma),
+    )
+    return f"Expect positions within about {position_m} m and distances within about {percent}%."
 
 
 def expected_position_m(reconstruction: Reconstruction) -> int:
@@ -52,13 +56,13 @@ def main_piece(reconstruction: Reconstruction) -> tuple[Piece, Placement]:
     return next((piece, piece.placement) for piece in reconstruction.pieces if piece.placement)
 
 
-def find_doubts(reconstruction: Reconstruction, mapped: list[Shot], measured_share: float) -> list[Doubt]:
+def find_doubts(reconstruction: Reconstruction, mapped: list[Shot], measured_share: float, by_gps: bool) -> list[Doubt]:
     piece, placement = main_piece(reconstruction)
     elsewhere = len(reconstruction.solved) - len(mapped)
     return [
         *_of_coverage(mapped, len(reconstruction.shots) - elsewhere, measured_share),
-        *_of_gps(placement, len(piece.shots)),
-        *_of_shape(piece, placement),
+        *(_of_gps(placement, len(piece.shots)) if by_gps else ()),
+        *_of_shape(piece, placement, by_gps),
     ]
 
 
@@ -115,8 +119,8 @@ def _of_gps(placement: Placement, photos: int) -> Iterator[Doubt]:
         )
 
 
-def _of_shape(piece: Piece, placement: Placement) -> Iterator[Doubt]:
-    if placement.heights_trusted and placement.tilt_sigma_deg > 3:
+def _of_shape(piece: Piece, placement: Placement, by_gps: bool) -> Iterator[Doubt]:
+    if by_gps and placement.heights_trusted and placement.tilt_sigma_deg > 3:
         yield Doubt("fair", "The photos lie along one line, so the map may be tilted about it. Fly a second line.")
     if (placement.tilt_against_tags_deg or 0) > 6:
         yield Doubt(

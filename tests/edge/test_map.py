@@ -72,6 +72,7 @@ def test_products_are_what_gis_expects(clean_map):
         "cameras.csv",
         "calibration.json",
         "report.json",
+        "report.html",
     }
     for name, size in (("ortho.tif", "ortho_m"), ("dsm.tif", "dsm_m")):
         assert cog_validate(clean_map.products / name, quiet=True)[0]

@@ -28,9 +28,8 @@ def start():
     runs = []
 
     def start(photos, site, *options):
-        runs.append(
-            subprocess.Popen([OVERFLIGHT, "map", photos, "--out", site, "--json", *options], stdout=subprocess.PIPE)
-        )
+        command = [OVERFLIGHT, "map", photos, "--out", site, "--quality", "live", "--json", *options]
+        runs.append(subprocess.Popen(command, stdout=subprocess.PIPE))
         return runs[-1]
 
     yield start

@@ -44,7 +44,7 @@ def test_a_card_that_still_holds_the_first_visit_makes_a_second_survey_of_the_re
     monkeypatch.setattr("signal.signal", lambda *_: None)
     products, originals = contents(first.products), contents(first.photos)
     shutil.copytree(revisit, photos / "101")
-    command = ["map", str(photos), "--out", str(first.root), "--new-survey"]
+    command = ["map", str(photos), "--out", str(first.root), "--quality", "live", "--new-survey"]
 
     assert "This is survey 2" in CliRunner().invoke(main, command, catch_exceptions=False).output
     second = Mapped(first.root)

@@ -106,3 +106,20 @@ def test_any_text_gives_places_or_a_refusal(read, text):
     for reader in (read_geo, read_marks):
         with suppress(OverflightError):
             assert all(abs(row.lat) <= 90 and abs(row.lon) <= 180 for row in read(reader, "WGS84\n" + text))
+
+
+@pytest.mark.parametrize(
+    ("system", "place", "cause"),
+    [
+        ("WGS84 UTM 11N", "3811198.1 235269.9", "swapped"),
+        ("EPSG:2229", "1900000 6400000", "swapped"),
+        ("WGS84", "34.4 -119.9", "swapped"),
+        ("WGS84", "235269.9 3811198.1", "looks like metres"),
+        ("+proj=utm +zone=11 +datum=WGS84", "-119.9 34.4", "looks like degrees"),
+        ("EPSG:27700", "576688 5188153", "outside the area"),
+        ("WGS84", "#REF! 34.4", "where a number belongs"),
+    ],
+)
+def test_marks_that_cannot_be_on_their_grid_are_refused_with_the_cause(read, system, place, cause):
+    with pytest.raises(OverflightError, match=f"Line 2 .*{cause}"):
+        read(read_marks, f"{system}\n{place} 0 10 20 a.jpg gate")

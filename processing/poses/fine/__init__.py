@@ -1,0 +1,1 @@
+"""The global adjustment that turns live poses into those of the finished model."""
