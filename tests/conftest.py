@@ -24,7 +24,7 @@ def pytest_collection_finish():
 def same_pixels_same_features():
     """Most maps are of the same pixels under other tags, and finding and comparing features is half of each."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(features, "_sift", remembering(features._sift))
+        patch.setattr(features, "sift", remembering(features.sift))
         patch.setattr(matching, "nearest_both_ways", remembering(matching.nearest_both_ways))
         yield
 

@@ -125,7 +125,7 @@ def dismiss(site_id: str, job_id: int) -> dict[str, Any]:
 
 def _album(album: Album) -> dict[str, Any]:
     folder = "" if album.folder == album.card else _shown(str(album.folder.relative_to(album.card)))
-    return {"id": album.id, "folder": folder, "photos": album.photos, "bytes": album.size_bytes}
+    return {"id": album.id, "folder": folder, "photos": album.photos, "videos": album.videos, "bytes": album.size_bytes}
 
 
 def _job(db: Database, job: Job) -> dict[str, Any]:

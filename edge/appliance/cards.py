@@ -14,7 +14,8 @@ import psutil
 
 from edge.appliance.folder import Appliance
 from edge.appliance.memo import Memo
-from edge.ingest.companions import kind_of
+from edge.ingest.companions import PICTURES, kind_of
+from edge.ingest.source import PHOTOS_SUFFICE
 from edge.site.folder import DATABASE
 from processing.errors import OverflightError
 
@@ -33,6 +34,8 @@ class Album:
     witness: Path
     """One of its photos. A path alone would not show that another card has taken this one's place."""
     witness_bytes: int
+    videos: int = 0
+    """That would be mapped."""
 
     @property
     def id(self) -> str:
@@ -69,7 +72,7 @@ def _read_card(card: Path) -> list[Album]:
     """Of a disk with too many files to count, only the folders that were counted whole are offered."""
     files = list(islice(files_under(card), _MOST_FILES + 1))
     sizes: dict[Path, int] = {}
-    for path in (path for path in files if kind_of(path.name) == "photo"):
+    for path in (path for path in files if kind_of(path.name) in PICTURES):
         with suppress(OSError):
             sizes[path] = path.stat().st_size
     within: dict[Path, list[Path]] = defaultdict(list)
@@ -80,11 +83,15 @@ def _read_card(card: Path) -> list[Album]:
     folders = [card, *[each for each in folders if len(within[each]) < len(sizes)][:_MOST_FOLDERS]]
     if len(files) > _MOST_FILES:
         folders = [folder for folder in folders if not files[-1].is_relative_to(folder)]
-    return [
-        Album(card, folder, len(photos), sum(sizes[path] for path in photos), photos[0], sizes[photos[0]])
-        for folder in folders
-        if (photos := within[folder])
-    ]
+    return [_album(card, folder, within[folder], sizes) for folder in folders if within[folder]]
+
+
+def _album(card: Path, folder: Path, pictures: list[Path], sizes: dict[Path, int]) -> Album:
+    photos = [path for path in pictures if kind_of(path.name) == "photo"]
+    used = photos if len(photos) >= PHOTOS_SUFFICE else pictures
+    return Album(
+        card, folder, len(photos), sum(map(sizes.__getitem__, used)), used[0], sizes[used[0]], len(used) - len(photos)
+    )
 
 
 _albums = Memo(_read_card, rest_s=1.0)

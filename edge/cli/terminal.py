@@ -38,6 +38,9 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
 
         def show(progress: Progress) -> None:
             nonlocal logged_s, logged, message
+            if progress.stage == "reading":
+                display.update(bar, description="Picking frames from the video", completed=progress.read_share, total=1)
+                return
             line = (
                 f"{_STAGES[progress.stage]}: {progress.solved} of {progress.expected} solved, "
                 f"{progress.mapped} on the map"

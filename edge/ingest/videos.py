@@ -38,7 +38,7 @@ class Videos:
     """That the user named."""
     subtitles: Sequence[Path]
     """Those that came without their video are for one that the site has."""
-    on_progress: Callable[[str, float], None]
+    on_progress: Callable[[float], None]
     before_moving: Callable[[], None]
     """Called before the tags of a frame that may be on the map are changed."""
     used_logs: bool = field(default=False, init=False)
@@ -47,7 +47,7 @@ class Videos:
         earlier, videos = films_of(self.site), self.source.take_videos()
         self._read_tracks, self._before_moving = cache(read_tracks), cache(self.before_moving)
         for number, (key, path) in enumerate(videos.items()):
-            report = partial(self._report, path, number, len(videos))
+            report = partial(self._report, number, len(videos))
             try:
                 film = self._film(key, path, report)
                 self._admit(film, path, _sibling(path, {".srt"}))
@@ -67,8 +67,8 @@ class Videos:
     def _staged(self) -> Path:
         return self.site.root / ".frames"
 
-    def _report(self, path: Path, number: int, count: int, share: float) -> None:
-        self.on_progress(_name(path), (number + share) / count)
+    def _report(self, number: int, count: int, share: float) -> None:
+        self.on_progress((number + share) / count)
 
     def _photos_of(self, film: Film) -> dict[str, Photo]:
         digests = {digest for _, digest in film.frames}

@@ -8,7 +8,8 @@ from sqlite_utils import Database
 
 from edge.appliance.folder import Appliance
 from edge.appliance.uploads import finished_upload
-from edge.jobs.offers import checksum_of
+from edge.ingest.companions import PICTURES
+from edge.ingest.films import checksum_of
 from edge.jobs.table import Job, feed_job, job_folder, move_job
 from processing.errors import OverflightError
 from processing.files import sync
@@ -26,6 +27,7 @@ class Tally:
     """That have arrived."""
     photos_missing: int
     companions_missing: int
+    """And videos, which also have to be there when the mapper starts."""
 
     @property
     def complete(self) -> bool:
@@ -55,7 +57,7 @@ def deliver(appliance: Appliance, job: Job, file_id: int, upload_id: str) -> str
         return row["refusal"]
     target, refusal = job_folder(appliance, job.id) / row["path"], None
     # If it is in place, the server stopped between moving it and saying so.
-    if row["kind"] != "photo" or not _is_promised(target, row["size"], row["checksum"]):
+    if row["kind"] not in PICTURES or not _is_promised(target, row["size"], row["checksum"]):
         upload = finished_upload(appliance, upload_id)
         if not _is_promised(upload, row["size"], row["checksum"]):
             upload.unlink()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from edge.appliance.cards import files_under
-from edge.ingest.companions import Companions, kind_of
+from edge.ingest.companions import PICTURES, Companions, kind_of
 from edge.ingest.geotags import find_logs
 from edge.ingest.source import holds_photos
 from edge.jobs.desk import Desk
@@ -74,8 +74,8 @@ def _map_card(desk: Desk) -> Report:
     card, folder = Path(desk.job.arguments["card"]), Path(desk.job.arguments["folder"])
     _require_card(desk)
     above = [path for parent in folder.parents if parent.is_relative_to(card) for path in parent.iterdir()]
-    beside = [path for path in files_under(folder) if kind_of(path.name) != "photo"]
-    own_kinds = {"photo", *(kind_of(path.name) for path in beside)}
+    beside = [path for path in files_under(folder) if kind_of(path.name) not in PICTURES]
+    own_kinds = {*PICTURES, "subtitles", *(kind_of(path.name) for path in beside)}
     beside += [path for path in above if kind_of(path.name) not in own_kinds]
     try:
         return _map(desk, _request(desk, folder, beside))
@@ -163,7 +163,7 @@ def _upload_request(desk: Desk) -> MapRequest:
 
 def _request(desk: Desk, photos: Path, beside: list[Path]) -> MapRequest:
     found = Companions.among(beside)
-    return MapRequest(photos, desk.site.root, geo=found.geo, gcp=found.gcp, logs=found.logs)
+    return MapRequest(photos, desk.site.root, geo=found.geo, gcp=found.gcp, logs=found.logs, subtitles=found.subtitles)
 
 
 def _map(desk: Desk, request: MapRequest, arrivals: _Arrivals | None = None) -> Report:

@@ -1,7 +1,6 @@
 """A browser says which files it has, and is told which of them to send."""
 
 import itertools
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,19 +12,28 @@ from sqlite_utils import Database
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site
 from edge.appliance.space import spelt
+from edge.appliance.uploads import LARGEST_BYTES as LARGEST_VIDEO
 from edge.appliance.uploads import safe_name
-from edge.ingest.companions import Companions, Kind, kind_of
+from edge.ingest.companions import PICTURES, Companions, Kind, kind_of
+from edge.ingest.films import checksum_of, survey_with_film
 from edge.ingest.intake import MAX_BYTES as LARGEST_PHOTO
-from edge.ingest.source import OTHER_PICTURES
+from edge.ingest.source import OTHER_PICTURES, PASSED_OVER, PHOTOS_SUFFICE
 from edge.jobs.orders import choose_survey, require_room_to_map
 from edge.jobs.table import Job, add_job, feed_job, job_folder, move_job, select_jobs
 from edge.site.folder import Site
+from mission.formats.subtitles import MAX_BYTES as LARGEST_SUBTITLES
 from mission.formats.tlog import MAX_BYTES as LARGEST_LOG
 from processing.errors import OverflightError
 from processing.geo.textfiles import MAX_BYTES as LARGEST_TEXT
 
-_LARGEST = {"photo": LARGEST_PHOTO, "log": LARGEST_LOG, "geo.txt": LARGEST_TEXT, "gcp_list.txt": LARGEST_TEXT}
-_END_BYTES = 32 * 1024
+_LARGEST = {
+    "photo": LARGEST_PHOTO,
+    "video": LARGEST_VIDEO,
+    "subtitles": LARGEST_SUBTITLES,
+    "log": LARGEST_LOG,
+    "geo.txt": LARGEST_TEXT,
+    "gcp_list.txt": LARGEST_TEXT,
+}
 _FOLDERS_KEPT = 3
 
 
@@ -53,24 +61,19 @@ class Answer:
     refused: list[tuple[str, str]] = field(default_factory=list)
 
 
-def checksum_of(path: Path) -> int:
-    """The CRC-32 of the first and the last 32 KiB, as static/lib/upload.js has it."""
-    with path.open("rb") as stream:
-        head = stream.read(_END_BYTES)
-        stream.seek(max(path.stat().st_size - _END_BYTES, 0))
-        return zlib.crc32(head + stream.read())
-
-
 def offer(appliance: Appliance, site_id: str, files: Sequence[Offered], new_survey: bool | None) -> Answer:
     """Choosing the same files again carries on the job that they were first offered for."""
     site, answer = find_site(appliance, site_id), Answer()
     usable = _screen(files, answer)
     held = _held(site, [file for file in usable.values() if file.kind == "photo"])
-    fresh = {place: file for place, file in usable.items() if file.identity not in held}
+    filmed = {
+        file.identity for file in usable.values() if file.kind == "video" and survey_with_film(site, file.identity)
+    }
+    fresh = {place: file for place, file in usable.items() if file.identity not in held and file.identity not in filmed}
     answer.already = len(usable) - len(fresh)
     with appliance.writing() as db:
         job = _job_to_join(db, site_id, site, list(usable.values()))
-        photos = any(file.kind == "photo" for file in fresh.values())
+        photos = any(file.kind in PICTURES for file in fresh.values())
         if not job and not fresh:
             return answer
         if not job and not photos and not any(site.photos.glob("[!.]*")):
@@ -81,7 +84,7 @@ def offer(appliance: Appliance, site_id: str, files: Sequence[Offered], new_surv
         sent = [files[place] for place in answer.wanted]
         count, size = sum(file.kind == "photo" for file in sent), sum(file.size for file in sent)
         require_room_to_map(appliance, site, count, size, staged=True)
-        if not job and survey == site.survey_number and any(file.kind != "photo" for file in sent):
+        if not job and survey == site.survey_number and any(file.kind not in PICTURES for file in sent):
             _link(job_folder(appliance, answer.job), site, list(usable.values()), held)
         move_job(db, answer.job, ("failed", "cancelled"), "waiting")
         if not answer.wanted:
@@ -92,11 +95,13 @@ def offer(appliance: Appliance, site_id: str, files: Sequence[Offered], new_surv
 def _screen(files: Sequence[Offered], answer: Answer) -> dict[int, Offered]:
     stems = {PurePosixPath(file.path).stem for file in files if file.kind == "photo"}
     usable: dict[tuple[int, int], tuple[int, Offered]] = {}
-    for place, file in sorted(enumerate(files), key=lambda entry: entry[1].kind == "photo"):
+    for place, file in sorted(enumerate(files), key=lambda entry: entry[1].kind in PICTURES):
         if _goes_without_saying(file, stems):
             continue
         if file.kind is None:
-            answer.refused.append((file.path, "not a JPEG photo, geo.txt, gcp_list.txt or .tlog"))
+            answer.refused.append((file.path, "not a JPEG photo, a video or its .srt, geo.txt, gcp_list.txt or .tlog"))
+        elif file.kind == "video" and len(stems) >= PHOTOS_SUFFICE:
+            answer.refused.append((file.path, PASSED_OVER))
         elif not file.size:
             answer.refused.append((file.path, "the file is empty"))
         elif file.size > _LARGEST[file.kind]:
@@ -129,7 +134,7 @@ def _held(site: Site, photos: list[Offered]) -> dict[tuple[int, int], Path]:
 
 def _job_to_join(db: Database, site_id: str, site: Site, files: list[Offered]) -> Job | None:
     """One that was promised any of these photos. Companions that come alone are for the last job's photos."""
-    photos = {file.identity for file in files if file.kind == "photo"}
+    photos = {file.identity for file in files if file.kind in PICTURES}
     for job in reversed(select_jobs(db, "site = ? AND kind = 'map' AND state != 'done'", site_id)):
         if job.arguments["source"] == "upload" and job.arguments["survey"] >= site.survey_number:
             promised = db.execute("SELECT size, checksum FROM job_files WHERE job = ?", [job.id])
@@ -140,12 +145,16 @@ def _job_to_join(db: Database, site_id: str, site: Site, files: list[Offered]) -
 
 def _promise(db: Database, answer: Answer, files: dict[int, Offered]) -> None:
     rows = list(db.query("SELECT * FROM job_files WHERE job = ?", [answer.job]))
-    promised = {(row["size"], row["checksum"]): row for row in rows if row["kind"] in ("photo", "log")}
+    promised = {(row["size"], row["checksum"]): row for row in rows if row["kind"] in (*PICTURES, "log")}
     taken = {row["path"].casefold() for row in rows}
+    with_video = any(file.kind == "video" and file.identity not in promised for file in files.values())
     for place, file in files.items():
         if (row := promised.get(file.identity)) is None:
             # A text may have been corrected anywhere, so it always takes the place of its namesake.
-            path = _free_path(file, taken) if file.kind in ("photo", "log") else str(file.kind)
+            if file.kind in ("geo.txt", "gcp_list.txt"):
+                path = str(file.kind)
+            else:
+                path = _free_path(file, set() if file.kind == "subtitles" and not with_video else taken)
             taken.add(path.casefold())
             statement = "INSERT OR REPLACE INTO job_files (job, path, kind, size, checksum) VALUES (?, ?, ?, ?, ?)"
             cursor = db.execute(statement, [answer.job, path, file.kind, *file.identity])

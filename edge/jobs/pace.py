@@ -20,6 +20,9 @@ class Pace:
     def note(self, progress: Progress, promised: int, now_s: float) -> None:
         """`promised` counts the photos that are still on their way."""
         total = max(progress.expected + promised, 1)
+        if progress.stage == "reading":
+            self.stage = f"Picking frames from the video: {progress.read_share:.0%}"
+            return
         if progress.stage == "resuming":
             self.stage, self._first = "Picking up where it stopped", None
             return

@@ -20,4 +20,4 @@ class Progress:
     undrawn: int = 0
     """Blocks and stereo pairs that have yet to catch up with the poses."""
     read_share: float = 0.0
-    """Of the videos, while `message` names the one that is being read."""
+    """Of the videos, while they are being read."""

@@ -8,12 +8,14 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from edge.ingest.geo import GeoOverrides, find_geo_file, geo_warnings
 from edge.ingest.geotags import find_logs, geotag, require_positions
 from edge.ingest.revisits import without_earlier_surveys
 from edge.ingest.source import Source, holds_photos
+from edge.ingest.videos import Videos
 from edge.mapper.loop import Loop
 from edge.mapper.placing import Placing
 from edge.mapper.posing import WORKER_FAILED
@@ -42,6 +44,8 @@ class MapRequest:
     """In place of those that the pilot recorded in the site."""
     check: tuple[str, ...] = ()
     """The labels of the points in `gcp` that only measure the map."""
+    subtitles: tuple[Path, ...] = ()
+    """For videos that the site has already. A new video's are found beside it."""
 
 
 def map_photos(
@@ -54,7 +58,9 @@ def map_photos(
     geo = GeoOverrides(request.geo or find_geo_file(request.photos))
     marks = _marks(request)
     if not request.watch and not holds_photos(request.photos):
-        raise OverflightError(f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs.")
+        raise OverflightError(
+            f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs or the video."
+        )
     use_one_thread()
     site = Site.create(request.site)
     with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool)) as workers:
@@ -65,15 +71,22 @@ def map_photos(
             if photo and (site.photos / store.photos[photo].name).exists()
         ]
         source = Source(request.photos, held, request.watch, request.pace_s)
-        _geotag(request, store, source, geo)
-        _take_stock(site, store, source, geo)
-        if marks and marks != store.marks():
-            store.save_marks(marks)
 
         def publish(progress: Progress) -> None:
             store.update_survey(progress=json.dumps(asdict(progress)))
             on_progress(progress)
 
+        def reading(share: float) -> None:
+            publish(Progress("reading", read_share=share))
+
+        videos = Videos(
+            site, store, source, geo, request.logs, request.subtitles, reading, partial(_forget_map, site, store)
+        )
+        videos.take_in()
+        _geotag(request, store, source, geo, videos.used_logs)
+        _take_stock(site, store, source, geo)
+        if marks and marks != store.marks():
+            store.save_marks(marks)
         losses, placing = 0, Placing(site, store)
         while True:
             try:
@@ -124,9 +137,11 @@ def _marks(request: MapRequest) -> list[Mark]:
     return [replace(mark, check=mark.check or mark.label.casefold() in checked) for mark in marks]
 
 
-def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides) -> None:
+def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides, timed_videos: bool) -> None:
     if logs := request.logs or find_logs(request.site):
         card = without_earlier_surveys(store, source.folder, source.tags())
+        if timed_videos and not card:
+            return
         geo.logged = geotag(card, logs, bool(request.logs), placed=geo.names)
         if request.logs and not (request.watch or geo.path or request.gcp or store.marks()):
             require_positions(geo.logged, [*card.values(), *(photo.tags for photo in store.photos.values())])

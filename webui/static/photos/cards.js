@@ -10,8 +10,9 @@ function line(title, detail) {
   return row;
 }
 
-function albumLine(card, { id, folder, photos, bytes }) {
-  const row = line(folder || card.name, `${plural(photos, "photo")} · ${size(bytes)}`);
+function albumLine(card, { id, folder, photos, videos, bytes }) {
+  const holds = [photos && plural(photos, "photo"), videos && plural(videos, "video"), size(bytes)];
+  const row = line(folder || card.name, holds.filter(Boolean).join(" · "));
   row.classList.toggle("part", Boolean(folder));
   const button = row.querySelector("button");
   button.setAttribute("aria-label", `Map it: ${folder || card.name}`);
@@ -21,7 +22,7 @@ function albumLine(card, { id, folder, photos, bytes }) {
 
 function cardLines(card) {
   if (!card.albums?.length) {
-    const row = line(card.name, card.albums ? "No JPEG photos" : "Looking for photos…");
+    const row = line(card.name, card.albums ? "No JPEG photos or videos" : "Looking for photos…");
     row.querySelector("button").remove();
     return [row];
   }

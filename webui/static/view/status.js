@@ -5,7 +5,13 @@ import { plural } from "../lib/format.js";
 import { clockS, watch } from "../lib/live.js";
 import { ageOf, takenAt } from "./age.js";
 
-const STAGES = { resuming: "Resuming", mapping: "Mapping", finishing: "Finishing", watching: "Waiting for photos" };
+const STAGES = {
+  reading: "Reading the video",
+  resuming: "Resuming",
+  mapping: "Mapping",
+  finishing: "Finishing",
+  watching: "Waiting for photos",
+};
 const VERDICTS = { good: "Good", fair: "Fair", poor: "Poor: a picture only" };
 const DUE = ["waiting", "queued", "running"];
 const TICK_MS = 10000;
