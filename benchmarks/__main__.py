@@ -3,13 +3,14 @@
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import click
 import laspy
 import numpy as np
 
-from benchmarks import aircraft, compare, demo, geotagging, operating, planning, village
+from benchmarks import aircraft, compare, demo, finished, geotagging, likeness, operating, planning, village
 from benchmarks.live import SIMULATED, keep_pace, simulated_photos
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.viewers import viewers
@@ -96,6 +97,9 @@ BENCHMARKS = {
     "viewers": (None, viewers),
     "pace-brighton": ("photos/brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
     "pace-seneca": ("photos/seneca", lambda folder, work: keep_pace(folder / "images", work)),
+    **{f"model-{name}": (f"photos/{name}", likeness.model) for name in ("brighton_beach", "lewis", "copr")},
+    **{f"accuracy-{seed}": (None, partial(finished.accuracy, seed)) for seed in finished.SEEDS},
+    **{f"gap-flight-{seed}": (None, partial(finished.gap_flight, seed)) for seed in finished.SEEDS},
     "recorded-flights": ("flight", planning.recorded_flights),
     "seeded-areas": (None, planning.seeded_areas),
     "planning-time": (None, planning.planning_time),

@@ -29,6 +29,8 @@ READOUT_S, SPEED_M_S = 0.03, 5.0
 FOCAL_TAG_ERROR = 1.03
 DRIFT_M = np.array([2 / 2**0.5, 2 / 2**0.5, 4])
 """The RMS change of the GPS's error within a minute."""
+STEP_M, SWAP_S = 15.0, 300.0
+"""Half way through the nadir lines the battery is swapped, and from then on the GPS reads this much higher."""
 MARK_NOISE_PX, MARKS_PER_POINT = 0.5, 6
 _GPS_JITTER_M, _GIMBAL_DEG, _TURN_S = 0.1, 0.7, 3.0
 _CACHE = Path(__file__).with_name("cache")
@@ -38,6 +40,7 @@ _SOURCES = Path(__file__).parents[1] / "mission" / "sim"
 @dataclass(frozen=True, eq=False)
 class Taken:
     part_of: str
+    sortie: int
     truth: Picture
     tags: Tags
 
@@ -60,18 +63,29 @@ class Surveyed:
 
     @cached_property
     def taken(self):
-        places, random = self._places(), np.random.default_rng([self.seed, 5])
+        places = [at for sortie in self.plan.sorties for at in photo_places(self.plan, sortie)]
+        swap = int(np.median([index for index, at in enumerate(places) if at.part_of == "nadir"]))
+        first = self.flown(places[:swap], [])
+        return first + self.flown(places[swap:], first, STEP_M)
+
+    def flown(self, places, earlier, reads_high_m=0.0):
+        """One more sortie, with a drift of its own."""
+        sortie, number, start_s = 1, 1, 1.78e9
+        if earlier:
+            sortie, number, start_s = earlier[-1].sortie + 1, len(earlier) + 1, earlier[-1].tags.taken_s + SWAP_S
+        random = np.random.default_rng([self.seed, 5, sortie])
         base_m = float(self.village.height_m(np.array(self.area.centroid.coords[0])))
         planned = np.array([[*FRAME.xy(at.lat, at.lon), base_m + at.height_m] for at in places])
         times_s, velocities = _timed(planned, random)
         # The aircraft steers by its GPS, so it is the true path that wanders.
         centres = planned - _drift(times_s, random)
-        return [
-            self._take(number, *each, random)
-            for number, each in enumerate(zip(places, planned, centres, times_s, velocities, strict=True), 1)
-        ]
+        rows = zip(
+            places, planned + np.array([0, 0, reads_high_m]), centres, start_s + times_s, velocities, strict=True
+        )
+        return [self._take(sortie, number + index, *row, random) for index, row in enumerate(rows)]
 
-    def _places(self):
+    @cached_property
+    def plan(self):
         sensor_mm = 6.17
         camera = find_camera("simulator").model_copy(
             update={
@@ -85,10 +99,9 @@ class Surveyed:
         )
         outline = tuple((lat, lon) for lon, lat in FRAME.lon_lat(self.area.exterior.coords[:-1]).tolist())
         passes = ("high", "nadir", "oblique")
-        plan = make_plan(PlanRequest((Region(outline),), camera, gsd_cm=1, passes=passes, speed_m_s=SPEED_M_S))
-        return [at for sortie in plan.sorties for at in photo_places(plan, sortie)]
+        return make_plan(PlanRequest((Region(outline),), camera, gsd_cm=1, passes=passes, speed_m_s=SPEED_M_S))
 
-    def _take(self, number, at, planned, centre, time_s, velocity, random):
+    def _take(self, sortie, number, at, planned, centre, time_s, velocity, random):
         gimbal = np.array([at.yaw_deg, at.pitch_deg, 0])
         yaw, pitch, roll = from_gimbal(*random.normal(gimbal, _GIMBAL_DEG))
         pose = Pose(camera_from_site(yaw + FRAME.true_north_deg(), pitch, roll), centre)
@@ -101,7 +114,7 @@ class Surveyed:
             CAMERA.width,
             CAMERA.height,
             camera="Overflight Simulator",
-            taken_s=float(np.floor(1.78e9 + time_s)),  # Most cameras write whole seconds.
+            taken_s=float(np.floor(time_s)),  # Most cameras write whole seconds.
             focal_ratio=FOCAL_TAG_ERROR * CAMERA.focal_px / CAMERA.width,
             lat=lat,
             lon=lon,
@@ -110,14 +123,15 @@ class Surveyed:
             attitude_deg=from_gimbal(*gimbal),
         )
         name = f"SIM_{number:04}.JPG"
-        return Taken(at.part_of, Picture(number, name, Path(name), CAMERA, pose, ties, READOUT_S * velocity), tags)
+        return Taken(
+            at.part_of, sortie, Picture(number, name, Path(name), CAMERA, pose, ties, READOUT_S * velocity), tags
+        )
 
     @cached_property
     def _folder(self):
-        """Its name changes with the flight and with the simulator's code."""
-        flight = repr([(each.truth.pose.centre.round(4).tolist(), each.tags) for each in self.taken]).encode()
+        """Its name changes with the simulator's code."""
         sources = sorted([*_SOURCES.glob("*.py"), *_SOURCES.glob("village/*.py")])
-        digest = hashlib.sha256(b"".join([flight, *map(Path.read_bytes, sources)])).hexdigest()
+        digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
         folder = _CACHE / f"surveyed-{self.seed}-{digest[:8]}"
         for stale in set(_CACHE.glob(f"surveyed-{self.seed}-*")) - {folder}:
             shutil.rmtree(stale)
@@ -126,7 +140,8 @@ class Surveyed:
 
     def photo(self, taken):
         """Rendered on first use."""
-        truth, path = taken.truth, self._folder / taken.truth.name
+        truth, flight = taken.truth, repr((taken.truth.pose.centre.round(4).tolist(), taken.tags))
+        path = self._folder / f"{hashlib.sha256(flight.encode()).hexdigest()[:16]}.jpg"
         if not path.exists():
             random = np.random.default_rng([self.seed, 6, truth.id])
             pixels = self.village.photograph(CAMERA, truth.pose, random, random.uniform(0.88, 1.12), truth.travel)
@@ -134,12 +149,12 @@ class Surveyed:
             partial.rename(path)
         return path
 
-    def card(self, folder, passes):
-        folder.mkdir(parents=True)
-        chosen = [each for each in self.taken if each.part_of in passes]
-        for each in chosen:
-            (folder / each.truth.name).symlink_to(self.photo(each))
-        return chosen
+    def card(self, folder, taken):
+        folder.mkdir(parents=True, exist_ok=True)
+        for each in taken:
+            if not (link := folder / each.truth.name).exists():
+                link.symlink_to(self.photo(each))
+        return folder
 
     @cached_property
     def points(self):
@@ -153,18 +168,18 @@ class Surveyed:
         above = self.village.look_down(xy)
         spots = np.column_stack([xy, above.ground_m])[above.surface_m == above.ground_m]
         nadir = [each.truth for each in self.taken if each.part_of == "nadir"]
-        spots = spots[np.sum([self._sees(picture, spots) for picture in nadir], axis=0) >= 4]
+        spots = spots[np.sum([self.sees(picture, spots) for picture in nadir], axis=0) >= 4]
         places = {label: np.multiply(at, SIDE_M) + self.area.bounds[:2] for label, at in wanted.items()}
         return {label: spots[np.linalg.norm(spots[:, :2] - at, axis=1).argmin()] for label, at in places.items()}
 
-    def _sees(self, picture, points):
+    def sees(self, picture, points):
         return picture.camera.contains(picture.project(points)) & ~self.village.hidden(points, picture.pose.centre)
 
     def write_marks(self, taken, out):
         """Each point is marked in the photos that are nearest to it."""
         random, lines = np.random.default_rng([self.seed, 7]), [f"EPSG:{FRAME.epsg}"]
         for label, point in self.points.items():
-            seeing = [each.truth for each in taken if self._sees(each.truth, point[None])[0]]
+            seeing = [each.truth for each in taken if self.sees(each.truth, point[None])[0]]
             seeing.sort(key=lambda picture: np.linalg.norm(picture.pose.centre - point))
             for picture in seeing[:MARKS_PER_POINT]:
                 x, y = random.normal(picture.project(point), MARK_NOISE_PX).clip(0, CAMERA.size)

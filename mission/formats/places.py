@@ -147,7 +147,9 @@ def _from_degrees(tokens: list[_Angle | str], longitude_first: bool) -> Place:
 
 
 def _with_sides(tokens: list[_Angle | str]) -> list[tuple[_Angle, str]]:
-    """Two angles that each have a hemisphere after them, or each before. A corner may itself be called E."""
+    """Two angles that each have a hemisphere after them, or each before. A corner may itself be called E, and a
+    height may follow, so of two readings as good, the one with the letters after wins.
+    """
     readings = []
     for start in range(len(tokens) - 3):
         a, b, c, d = tokens[start : start + 4]
@@ -156,8 +158,9 @@ def _with_sides(tokens: list[_Angle | str]) -> list[tuple[_Angle, str]]:
                 continue
             if isinstance(side, str) and isinstance(other_side, str):
                 axes = {"y" if each in "nsy" else "x" if each in "ewx" else "?" for each in (side, other_side)}
-                readings += [[(one, side), (other, other_side)]] if axes == {"x", "y"} else []
-    best = max(reversed(readings), key=lambda pair: sum(angle.precise for angle, _ in pair), default=[])
+                rank = one.precise + other.precise, one is a, start
+                readings += [(rank, [(one, side), (other, other_side)])] if axes == {"x", "y"} else []
+    best = max(readings, key=lambda reading: reading[0])[1] if readings else []
     if best and sum(isinstance(token, _Angle) and token.precise for token in tokens) > 3:
         raise _Unclear("holds more than one place. Give one to a line")
     return best

@@ -84,7 +84,11 @@ def _from_mgrs(found: re.Match[str], where: str) -> Position:
     zone = int(found[1][:-1] or 61)
     epsg, step_m = (32700 if found[1][-1].upper() < "N" else 32600) + zone, 10.0 ** (5 - len(east))
     x, y = transformer(4326, epsg).transform(*corner[::-1])
-    x, y = (round(metres) + (int(digits[5:] or 0) + 0.5) * step_m for metres, digits in ((x, east), (y, north)))
+    side_m = max(step_m, 1)  # The library's answer may lie anywhere in the square.
+    x, y = (
+        (metres + 0.01) // side_m * side_m + (int(digits[5:] or 0) + 0.5) * step_m
+        for metres, digits in ((x, east), (y, north))
+    )
     return _around(found, _place(epsg, x, y), step_m, end)
 
 

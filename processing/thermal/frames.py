@@ -26,7 +26,7 @@ def read_values(frame: Picture) -> Array:
 def brightness_tells_heat(photo: Path) -> bool:
     """True of grey and of iron palettes. In a rainbow, one brightness stands for several temperatures."""
     shades, *hues = cv2.cvtColor(read_pixels(photo, 320), cv2.COLOR_RGB2YCrCb).reshape(-1, 3).T
-    steps = shades // _SHADE_STEP
+    steps = shades.astype(int) // _SHADE_STEP
     counts = np.maximum(np.bincount(steps), 1)
     scatter = np.hypot(*(hue - (np.bincount(steps, hue) / counts)[steps] for hue in hues))
     return bool(np.quantile(scatter, 0.75) < _HUE_SCATTER)

@@ -211,8 +211,8 @@ def geo_rows():
 
 def test_photos_without_gps_ask_for_positions_and_then_take_them(photos, site, tmp_path, clean_map):
     retag(photos, EVERY, lat=None, lon=None, alt_m=None)
-    with pytest.raises(OverflightError, match=r"no GPS positions.*--geo"):
-        run_map(photos, site)
+    unplaced = run_map(photos, site)
+    assert (unplaced.report["placed"], "geo.txt" in unplaced.warnings) == ("unplaced", True)
     rows = [row.replace(" ", ",").lower() + "\t" for row in ["EPSG:4326", *geo_rows(), "GONE.JPG 8.2 47.3 170"]]
     (tmp_path / "places.txt").write_bytes("\r\n".join(rows).encode("utf-8-sig"))
     mapped = run_map(photos, site, geo=tmp_path / "places.txt")

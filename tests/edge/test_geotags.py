@@ -157,8 +157,7 @@ def untagged(photos):
 
 
 def test_a_card_is_mapped_from_the_log_that_the_site_holds(untagged, site):
-    with pytest.raises(OverflightError):
-        run_map(untagged, site)
+    assert run_map(untagged, site).report["placed"] == "unplaced"
     log = site / "surveys" / "1" / "001.TLOG"
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_bytes(survey_log())

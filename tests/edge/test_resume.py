@@ -60,7 +60,7 @@ def test_unmoved_blocks_are_not_redrawn_and_a_site_can_be_moved(clean_map, clean
     shutil.rmtree(site / "products")
     again = run_map(clean_photos, site)
     again.assert_true_to_the_world()
-    assert sorted(again.tasks) == ["write_cloud", "write_dsm", "write_ortho"]
+    assert sorted(again.tasks) == ["write_cloud", "write_dsm", "write_live_page", "write_ortho"]
 
 
 def test_the_cache_may_be_deleted_during_a_run(photos, site):

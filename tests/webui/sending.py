@@ -1,6 +1,6 @@
 """What the Photos screen does, by the API."""
 
-from edge.jobs.offers import checksum_of
+from edge.ingest.films import checksum_of
 from edge.jobs.table import move_job, read_jobs
 from edge.jobs.work import work
 

@@ -90,13 +90,12 @@ def test_mapping_starts_before_the_last_photo_and_nothing_is_sent_twice(client, 
     assert Batch(client, site_id, few).answer == {"job": None, "wanted": [], "already": 4, "refused": []}
 
 
-def test_photos_without_positions_fail_plainly_and_a_geo_txt_alone_mends_it(client, appliance, site_id, few):
+def test_photos_without_positions_are_unplaced_and_a_geo_txt_alone_places_them(client, appliance, site_id, few):
     retag(few[0].parent, FEW, lat=None, lon=None, alt_m=None)
     Batch(client, site_id, few).send()
-    failed = run_next_job(appliance)
-    assert (failed.state, "in a file called geo.txt" in failed.message) == ("failed", True)
+    assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == ("done", "unplaced")
     Batch(client, site_id, [write_geo(few[0].parent, [CAPTURES[index] for index in FEW])]).send()
-    assert (run_next_job(appliance).state, len(read_jobs(appliance))) == ("done", 1)
+    assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == ("done", "gps")
     assert abs(Mapped(find_site(appliance, site_id).root).centre_errors_m()).max() < 2
 
 
@@ -114,7 +113,7 @@ def test_a_failure_is_forgotten_once_a_later_map_has_its_photos(client, applianc
 
 
 def test_bad_files_are_named_and_the_good_ones_go_on(client, site_id, few, tmp_path):
-    bad = {"cut.jpg": few[0].read_bytes()[:-99], "text.JPG": b"hello", "empty.jpg": b"", "film.mp4": b"1"}
+    bad = {"cut.jpg": few[0].read_bytes()[:-99], "text.JPG": b"hello", "empty.jpg": b"", "scan.png": b"1"}
     bad |= {"copy.jpg": few[1].read_bytes(), "geo.txt": b"EPSG:4326\na.jpg east north", "._a.jpg": b"2"}
     bad |= {f"{few[0].stem}.DNG": b"3", "notes.txt": b"4"}
     for name, data in bad.items():
@@ -122,7 +121,7 @@ def test_bad_files_are_named_and_the_good_ones_go_on(client, site_id, few, tmp_p
     batch = Batch(client, site_id, [*few, *(tmp_path / name for name in bad)])
     assert {each["name"].split("/")[1]: each["reason"][:11] for each in batch.answer["refused"]} == {
         "empty.jpg": "the file is",
-        "film.mp4": "not a JPEG ",
+        "scan.png": "not a JPEG ",
         "copy.jpg": "a duplicate",
     }
     geo, *good, cut, text = batch.send()

@@ -33,8 +33,8 @@ def test_photos_reach_a_map_through_a_reload_and_a_restart(browser, server, appl
     page.route("**/api/uploads/*", sieve)
     page.on("dialog", lambda leaving: leaving.accept())
 
-    page.evaluate(DROP, ["<i>.mp4", [1, 2, 3]])
-    expect(page.locator("#told")).to_contain_text("<i>.mp4 was left out: not a JPEG")
+    page.evaluate(DROP, ["<i>.png", [1, 2, 3]])
+    expect(page.locator("#told")).to_contain_text("<i>.png was left out: not a JPEG")
     page.set_input_files("#files", files)
     expect(page.get_by_text("Sending: 1 of 4")).to_be_visible()
     assert_usable(page)

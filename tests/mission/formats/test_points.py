@@ -26,6 +26,8 @@ ABOVE_ELLIPSOID = f"{160.5 + geoid_height_m(*GATE):.3f}"
         "Gate,5188153.50,576688.50,160.5,nail",
         "Gate 46.8425047, -91.9942287 160.5",
         "Gate 46°50'33.017\"N 91°59'39.223\"W 160.5",
+        "Gate 46.8425047N 91.9942287W 160.5",
+        "Gate N46.8425047 W91.9942287 160.5",
         "EPSG:32615\nGate 576688.5 5188153.5 160.5",
         "\ufeffSurvey\r\nPoint;Northing;Easting;Elevation\r\n;;;\r\nGate;5.188.153,50;576.688,50;160,50\r\n",
         "Lon\tLat\tName\tHeight (ft)\n-91.9942287\t46.8425047\tGate\t526.575",
@@ -64,10 +66,10 @@ def test_refusals_name_the_cause(text, cause):
         read_rows(text, None)
 
 
-@given(st.floats(-79, 83), st.floats(-179.9, 179.9))
-def test_any_grid_reference_is_read_to_the_metre(lat, lon):
-    (row,) = read_rows(f"P1 {MGRS().toMGRS(lat, lon)} 12", None)
-    assert apart_m(row.place, (lat, lon)) < 0.75
+@given(st.floats(-79, 83), st.floats(-179.9, 179.9), st.integers(3, 5))
+def test_any_grid_reference_is_read_as_the_middle_of_its_square(lat, lon, digits):
+    (row,) = read_rows(f"P1 {MGRS().toMGRS(lat, lon, MGRSPrecision=digits)} 12", None)
+    assert apart_m(row.place, (lat, lon)) < 0.75 * 10 ** (5 - digits)
 
 
 @given(

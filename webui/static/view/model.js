@@ -15,7 +15,7 @@ function headline(quality, job) {
   if (isUnderWay(job)) return [`${ON_SHOW[quality]} · refining`, doing(job), ""];
   if (job?.state === "failed") return [ON_SHOW[quality], "Refining failed: tap to see why", "poor"];
   if (quality !== "live") return [ON_SHOW[quality], "Tap for its report", ""];
-  return [ON_SHOW.live, isOperator ? "Tap to make the finished 3D model" : "No finished model yet", ""];
+  return [ON_SHOW.live, isOperator ? "Tap to make it 3D" : "No finished model yet", ""];
 }
 
 function news(job) {
