@@ -1,21 +1,45 @@
-"""Compiles and caches the numba kernels by mapping a tiny survey and photographing the village, so no flight waits."""
+"""Compiles and caches the numba kernels, by mapping and modelling a tiny survey, so that no flight waits for them."""
 
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from edge.mapper.run import MapRequest, map_photos
+from edge.refine.run import refine_site
 from mission.sim.survey import Survey, survey_camera
 from mission.sim.village import Village
 from mission.sim.world import World
 from processing.geo.attitude import camera_from_site
+from processing.mesh.shape import build_shape
 from processing.poses.camera import Pose
+from processing.poses.picture import Picture
+from processing.tasks import run_here
+
+_SURVEY = Survey(World(side_m=150), survey_camera(320), lines=2, per_line=2)
+_ONE_THREAD = partial(ThreadPoolExecutor, 1)
+"""Several workers would each compile the same kernels."""
+
+
+def _without_a_map(folder: Path) -> None:
+    """Whatever can be compiled while the photos are being mapped."""
+    ties = np.random.default_rng(0).uniform(-15, 15, (100, 2))
+    ties = np.column_stack([ties, _SURVEY.world.height_m(ties)])
+    pictures = [
+        Picture(number, each.name, folder / "photos" / each.name, _SURVEY.camera, each.pose, ties)
+        for number, each in enumerate(_SURVEY.captures())
+    ]
+    build_shape(pictures, _SURVEY.frame, "standard", folder / "cache", folder / "draft", run_here)
+    above = Pose(camera_from_site(0, 0, 0), np.array([0, 0, 180.0]))
+    Village().photograph(survey_camera(64), above, np.random.default_rng(0))
+
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        Survey(World(side_m=150), lines=2, per_line=2).save(Path(folder, "photos"))
-        map_photos(MapRequest(Path(folder, "photos"), Path(folder, "site")))
-    Village().photograph(
-        survey_camera(64), Pose(camera_from_site(0, 0, 0), np.array([0, 0, 180.0])), np.random.default_rng(0)
-    )
+    with TemporaryDirectory() as name, ProcessPoolExecutor(1) as other:
+        _SURVEY.save((work := Path(name)) / "photos")
+        rest = other.submit(_without_a_map, work)
+        map_photos(MapRequest(work / "photos", work / "site"), make_pool=_ONE_THREAD)
+        refine_site(work / "site", "standard", make_pool=_ONE_THREAD)
+        rest.result()

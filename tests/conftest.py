@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from processing.poses import features, matching
+from tests.films import save_film
 from tests.sparing import built_once, remembering
 from tests.surveys import SURVEY, Mapped, run_map
 
@@ -55,3 +56,9 @@ def photos(clean_photos, tmp_path):
 @pytest.fixture
 def site(tmp_path):
     return tmp_path / "site"
+
+
+@pytest.fixture
+def film(tmp_path_factory):
+    """A card with a video and its subtitles."""
+    return built_once(tmp_path_factory, "film", save_film)

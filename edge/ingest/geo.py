@@ -60,10 +60,11 @@ class GeoOverrides:
         return _parts(origin)[-1] in self._rows
 
     def applied_to(self, photo: Photo) -> Photo:
-        """A photo that no row names keeps what an earlier file gave it."""
+        """A photo that no row names keeps what an earlier file gave it. A made-up place gives way to a real tag."""
         rows = [row for row in self._rows.get(_parts(photo.origin)[-1], []) if photos_named(row.photo, [photo])]
         if not rows or (rows[0].lat, rows[0].lon) == (0, 0):
-            return replace(photo, geo=self.logged.of(photo) or photo.geo)
+            outdated = photo.tags.placed_by and photo.own_tags.lat is not None
+            return replace(photo, geo=self.logged.of(photo) or (None if outdated else photo.geo))
         row = max(rows, key=lambda row: len(_parts(row.photo)))
         if _apart_m(photo, row.lat, row.lon) > _FAR_M > _apart_m(photo, row.lon, row.lat):
             raise OverflightError(

@@ -140,7 +140,7 @@ def _marks(request: MapRequest) -> list[Mark]:
 def _geotag(request: MapRequest, store: Store, source: Source, geo: GeoOverrides, timed_videos: bool) -> None:
     if logs := request.logs or find_logs(request.site):
         card = without_earlier_surveys(store, source.folder, source.tags())
-        if timed_videos and not card:
+        if timed_videos and all(tags.lat is not None for tags in card.values()):
             return
         geo.logged = geotag(card, logs, bool(request.logs), placed=geo.names)
         if request.logs and not (request.watch or geo.path or request.gcp or store.marks()):

@@ -159,7 +159,9 @@ def test_surveyed_points_measure_the_map(exact, tmp_path):
         rows.append(f"{east} {north} {point[2]} {column} {row} {capture.name} stone")
     (tmp_path / "gcp_list.txt").write_text("\n".join(rows))
     checked = run_map(exact.site.parent / "photos", exact.site, gcp=tmp_path / "gcp_list.txt")
-    assert checked.report["checkpoints"] == [{"name": "stone", "error_m": pytest.approx([2, 0, 0], abs=0.2), "marks": 4}]
+    assert checked.report["checkpoints"] == [
+        {"name": "stone", "error_m": pytest.approx([2, 0, 0], abs=0.2), "marks": 4}
+    ]
     assert "line 2 names absent.jpg" in checked.warnings
     (exact.products / "dsm.tif").unlink()
     assert len(run_map(exact.site.parent / "photos", exact.site).report["checkpoints"]) == 1

@@ -93,7 +93,10 @@ def test_mapping_starts_before_the_last_photo_and_nothing_is_sent_twice(client, 
 def test_photos_without_positions_are_unplaced_and_a_geo_txt_alone_places_them(client, appliance, site_id, few):
     retag(few[0].parent, FEW, lat=None, lon=None, alt_m=None)
     Batch(client, site_id, few).send()
-    assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == ("done", "unplaced")
+    assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == (
+        "done",
+        "unplaced",
+    )
     Batch(client, site_id, [write_geo(few[0].parent, [CAPTURES[index] for index in FEW])]).send()
     assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == ("done", "gps")
     assert abs(Mapped(find_site(appliance, site_id).root).centre_errors_m()).max() < 2
@@ -247,3 +250,9 @@ def test_a_card_of_only_old_photos_starts_no_survey(client, appliance, mapped, c
     )
     assert "has all of these photos" in run_next_job(appliance).message
     assert find_site(appliance, mapped).products.exists()
+
+
+def test_a_video_comes_with_its_subtitles_and_is_not_sent_twice(client, appliance, site_id, film):
+    assert Batch(client, site_id, sorted(film.iterdir())).send() == [None, None]
+    assert (run_next_job(appliance).state, find_site(appliance, site_id).read_report()["placed"]) == ("done", "gps")
+    assert Batch(client, site_id, [film / "DJI_0001.MP4"]).answer["already"] == 1
