@@ -155,4 +155,4 @@ def likeness(view: Array, pixels: Array, window: Window, pattern: Array, usual: 
         mean += pattern[0, k] * grey
         square += pattern[0, k] * grey * grey
         product += pattern[1, k] * grey
-    return product / math.sqrt(square - mean * mean + _NOISE)
+    return float(product / math.sqrt(square - mean * mean + _NOISE))
