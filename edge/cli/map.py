@@ -22,7 +22,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.Choice(["live", "standard", "high"], case_sensitive=False),
     default="live",
     show_default=True,
-    help="standard and high go on from the live map to the finished 3D model. high takes three times as long.",
+    help="standard and high go on from the live map to the finished 3D model. high is finer and slower.",
 )
 @click.option("--new-survey", is_flag=True, help="Keep SITE's map as an earlier survey, and map the new photos apart.")
 @click.option("--watch", is_flag=True, help="Keep taking new photos from PHOTOS until Ctrl-C.")
