@@ -162,6 +162,6 @@ def test_surveyed_points_measure_the_map(exact, tmp_path):
     assert checked.report["checkpoints"] == [
         {"name": "stone", "error_m": pytest.approx([2, 0, 0], abs=0.2), "marks": 4}
     ]
-    assert "line 2 names absent.jpg" in checked.warnings
+    assert "absent.jpg (line 2) waits for its photo" in checked.warnings
     (exact.products / "dsm.tif").unlink()
     assert len(run_map(exact.site.parent / "photos", exact.site).report["checkpoints"]) == 1

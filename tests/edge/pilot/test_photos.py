@@ -126,8 +126,10 @@ def test_a_wired_camera_keeps_the_frame_after_each_trigger(tmp_path):
             time.sleep(1)
             photos.take(1, shot(number))
             wait_for(lambda: not photos.pending, 20)
+        device.unlink()  # As a real one goes. Opening a pipe with no writer would hold OpenCV's lock for ever.
         unplugged.set()
         assert "Check its cable" in wait_for(lambda: photos.trouble, 20)
+    assert not any(thread.name == "wired camera" for thread in threading.enumerate())
     paths = sorted(folder.iterdir())
     assert [np.mean(Image.open(path)) for path in paths] == pytest.approx([60, 190], abs=8)
     assert all((read_tags(path).lat, read_tags(path).above_launch_m) == pytest.approx((-33.5, 60)) for path in paths)
