@@ -30,9 +30,11 @@ class PilotGone(OverflightError):
 
 @contextmanager
 def serving(site: Path, answer: Callable[[Request], Reply]) -> Iterator[None]:
+    """`answer` raises PilotGone to hang up."""
+
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
-            with suppress(OSError, ValidationError):
+            with suppress(OSError, ValidationError, PilotGone):
                 while _is_ours(self.connection) and (line := self.rfile.readline(_LONGEST_REQUEST)):
                     self.wfile.write(_REPLY.dump_json(answer(_REQUEST.validate_json(line))) + b"\n")
 

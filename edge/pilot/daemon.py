@@ -3,10 +3,11 @@
 import threading
 import time
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 import shapely
 
-from edge.pilot.channel import serving
+from edge.pilot.channel import PilotGone, serving
 from edge.pilot.crew import SiteCrew
 from edge.pilot.dry_run import ground_crew, simulated_aircraft
 from edge.pilot.job import Job, Reply, Request
@@ -43,7 +44,7 @@ def run(job: Job, stop: threading.Event) -> None:
         stack.enter_context(crew.working(lambda: pilot.photos_due, lambda: pilot.status.phase == "done"))
         if aircraft:
             stack.enter_context(ground_crew(aircraft, pilot, job.launches_itself))
-        while not (stop.wait(_STEP_S) or desk.deserted):
+        while not (stop.wait(_STEP_S) or desk.close_if_deserted()):
             pilot.step()
 
 
@@ -51,9 +52,23 @@ class _Desk:
     def __init__(self, job: Job, pilot: Pilot, plan_sha256: str) -> None:
         self._job, self._pilot, self._plan_sha256 = job, pilot, plan_sha256
         self._wanted_until_s = time.monotonic() + _IDLE_S
-        self._dismissed = False
+        self._dismissed = self._closed = False
+        self._lock = threading.Lock()
 
     def answer(self, request: Request) -> Reply:
+        """Whoever attends either keeps the pilot from ending, or learns that it is too late."""
+        with self._lock:
+            if self._closed and request.presence == "attending":
+                raise PilotGone
+            reply = self._answer(request)
+        return replace(reply, track=_simplified(list(self._pilot.track))) if request.wants_track else reply
+
+    def close_if_deserted(self) -> bool:
+        with self._lock:
+            self._closed = self._deserted()
+        return self._closed
+
+    def _answer(self, request: Request) -> Reply:
         orders = self._pilot.orders
         ticket = orders.give(request.order, request.checklist, request.given_s) if request.order else None
         orders_open, outcomes = len(orders), orders.outcomes  # Before the status, which is then no older than these.
@@ -63,11 +78,9 @@ class _Desk:
         elif request.presence != "glancing":
             staying = request.presence == "attending"
             self._wanted_until_s = time.monotonic() + (_IDLE_S if staying else _LAST_LOOK_S)
-        track = _simplified(list(self._pilot.track)) if request.wants_track else []
-        return Reply(self._job, status, orders_open, ticket, outcomes, self._plan_sha256, track)
+        return Reply(self._job, status, orders_open, ticket, outcomes, self._plan_sha256, [])
 
-    @property
-    def deserted(self) -> bool:
+    def _deserted(self) -> bool:
         if self._dismissed:
             return True
         if time.monotonic() < self._wanted_until_s or self._pilot.orders:

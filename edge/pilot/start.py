@@ -7,7 +7,7 @@ from contextlib import closing
 
 from pydantic import TypeAdapter
 
-from edge.pilot.channel import Client
+from edge.pilot.channel import Client, PilotGone
 from edge.pilot.job import Job
 from edge.pilot.logbook import Logbook
 from edge.site.folder import Site
@@ -17,9 +17,11 @@ from mission.link.ports import Address
 from mission.planning.checks import check
 from processing.errors import OverflightError
 
+_ENDING_S = 30.0
+
 
 def reach_pilot(job: Job) -> Client:
-    if client := Client.of(job.site):
+    if client := _staying_pilot(job):
         return client
     _refuse_bad(job)
     site = Site.create(job.site)
@@ -43,6 +45,22 @@ def reach_pilot(job: Job) -> Client:
             raise OverflightError("".join(last_words) or f"The pilot could not start. See {log}.")
         time.sleep(0.05)
     return client
+
+
+def _staying_pilot(job: Job) -> Client | None:
+    """One that is ending is waited out."""
+    given_up_s = time.monotonic() + _ENDING_S
+    while client := Client.of(job.site):
+        try:
+            client.ask()
+        except PilotGone:
+            client.close()
+        else:
+            return client
+        if time.monotonic() > given_up_s:
+            raise OverflightError(f"The pilot of {job.site} does not answer. Try again, or restart this computer.")
+        time.sleep(0.05)
+    return None
 
 
 def _refuse_bad(job: Job) -> None:
