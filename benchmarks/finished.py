@@ -1,5 +1,6 @@
 """The finished model at `high`, against the simulated village's truth."""
 
+import json
 from contextlib import closing, suppress
 
 import laspy
@@ -30,22 +31,26 @@ def accuracy(seed, _, work):
     """The high pass and the nadir lines in two sorties, and then the obliques and the control points too."""
     survey, site = Surveyed(seed), Site(work / "site")
     overflight_map(survey.card(work / "card", [t for t in survey.taken if t.part_of != "oblique"]), site.root).wait()
-    pictures = _poses_alone(site)
-    figures = _bend(survey, survey.taken, pictures) | _step(survey, pictures)
+    pictures = read_pictures(_refined_until("Measuring depth", site) / CALIBRATION, site.photos)
+    return _bend(survey, survey.taken, pictures) | _step(survey, pictures) | _with_everything(survey, site, work)
+
+
+def _with_everything(survey, site, work):
+    """No figure depends on the textures, so it stops at the cloud."""
     survey.write_marks(survey.taken, work / "marks.txt")
     checks = ",".join(label for label in survey.points if label.startswith("check"))
-    options = "--quality", "high", "--gcp", work / "marks.txt", "--check", checks
-    run = overflight_map(survey.card(work / "card", survey.taken), site.root, *options).wait()
-    report = site.read_report()
+    options = "--gcp", work / "marks.txt", "--check", checks
+    overflight_map(survey.card(work / "card", survey.taken), site.root, *options).wait()
+    folder = _refined_until("Writing the heights", site)
+    report = json.loads((folder / "report.json").read_text(encoding="utf-8"))
+    pictures, (cloud,) = read_pictures(folder / CALIBRATION, site.photos), site.root.glob(".*/cloud.laz")
     errors_m = np.array([each["error_m"] for each in report["checkpoints"]])
-    return figures | {
+    return {
         "solved": f"{report['registered']} of {report['photos']}",
         "control points and checkpoints": [len(report["control"]), len(errors_m)],
         "checkpoints, horizontal RMSE, cm": 100 * _rms(np.hypot(*errors_m[:, :2].T)),
         "checkpoints, vertical RMSE, cm": 100 * _rms(errors_m[:, 2]),
-        **_walls(survey, survey.taken, site),
-        "the last run, CPU-s a photo": run.cpu_s / report["photos"],
-        "peak memory, GB": run.peak_gb,
+        **_walls(survey, survey.taken, site, pictures, cloud),
     }
 
 
@@ -59,7 +64,7 @@ def gap_flight(seed, _, work):
     plan = flight_over(found, survey_of(found, Draft()))
     places = [at for sortie in plan.sorties for at in photo_places(plan, sortie)]
     taken += survey.flown(places, survey.taken)
-    overflight_map(survey.card(work / "card", taken), site.root, "--quality", "high").wait()
+    run = overflight_map(survey.card(work / "card", taken), site.root, "--quality", "high").wait()
     report = site.read_report()
     return {
         "photos before, and in the gap flight": [len(taken) - len(places), len(places)],
@@ -67,19 +72,23 @@ def gap_flight(seed, _, work):
         "mapped before, %": 100 * before,
         "mapped after, %": 100 * _mapped_share(survey, site),
         **_bend(survey, taken, site_pictures(site)),
-        **_walls(survey, taken, site),
+        **_walls(survey, taken, site, site_pictures(site), site.products / "cloud.laz"),
+        "the last run, CPU-s a photo": run.cpu_s / report["photos"],
+        "peak memory, GB": run.peak_gb,
     }
 
 
-def _poses_alone(site):
-    def stop_at_depth(stage, _):
-        if stage == "Measuring depth":
+def _refined_until(last_stage, site):
+    """Returns the folder of the unfinished work."""
+
+    def stop(stage, _):
+        if stage == last_stage:
             raise InterruptedError
 
     with suppress(InterruptedError):
-        refine_site(site.root, "high", stop_at_depth)
+        refine_site(site.root, "high", stop)
     (path,) = site.cache.glob(f"model/*/*/{CALIBRATION}")
-    return read_pictures(path, site.photos)
+    return path.parent
 
 
 def _rms(values):
@@ -142,10 +151,10 @@ def _frame(site):
         return store.frame
 
 
-def _walls(survey, taken, site):
+def _walls(survey, taken, site, pictures, cloud):
     """Every wall that stands in the area, from the ground to the eaves, whether or not any photo sees it."""
-    frame, onto = _frame(site), _onto_truth(survey, taken, site_pictures(site))[0]
-    points = onto(laspy.read(site.products / "cloud.laz").xyz - [frame.east_m, frame.north_m, 0])
+    frame, onto = _frame(site), _onto_truth(survey, taken, pictures)[0]
+    points = onto(laspy.read(cloud).xyz - [frame.east_m, frame.north_m, 0])
     covered, residuals_m = [], []
     for building in survey.village.things(100)["buildings"]:
         corners = np.array(building["footprint"])[:, :2]

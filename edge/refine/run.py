@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
@@ -23,9 +23,10 @@ from edge.site.control import marks_digest
 from edge.site.folder import Site
 from edge.site.pictures import CALIBRATION, read_pictures, write_pictures
 from edge.site.store import Store
+from processing.depth.foliage import PicturePair
 from processing.export.cameras import write_cameras
 from processing.mesh.shape import CHUNKS, build_shape
-from processing.poses.picture import Quality
+from processing.poses.picture import Picture, Quality
 from processing.texture.looks import build_looks
 
 
@@ -95,7 +96,7 @@ def _build(site: Site, store: Store, quality: Quality, work: Path, crew: Crew) -
     pictures = read_pictures(work / CALIBRATION, site.photos)
     report = json.loads((work / "report.json").read_text(encoding="utf-8"))
     with crew.timing("Depth and mesh"):
-        meshed = build_shape(pictures, frame, quality, work, draft, crew)
+        meshed = build_shape(pictures, frame, quality, work, draft, crew, live_pairs(site, pictures))
     with crew.timing("Orthophoto and textures"):
         build_looks(pictures, meshed, frame, quality, work, draft, crew)
         report["warnings"] += write_thermal(site, store, pictures, meshed, work, draft, crew)
@@ -108,6 +109,13 @@ def _build(site: Site, store: Store, quality: Quality, work: Path, crew: Crew) -
     write_cameras(frame, {picture.name: picture.pose for picture in pictures}, draft / "cameras.csv")
     write_page(site, store, draft)
     site.publish_products(draft)
+
+
+def live_pairs(site: Site, pictures: Sequence[Picture]) -> list[PicturePair]:
+    by_id = {picture.id: picture for picture in pictures}
+    return [
+        PicturePair(by_id[a], by_id[b], site.depth(a, b)) for a, b in site.depth_pairs() if a in by_id and b in by_id
+    ]
 
 
 def _delete(folder: Path, pattern: str, but: Collection[str]) -> None:

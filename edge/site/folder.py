@@ -96,6 +96,10 @@ class Site:
     def depth(self, first: int, second: int) -> Path:
         return self.cache / "depth" / f"{first}-{second}.npy"
 
+    def depth_pairs(self) -> list[tuple[int, int]]:
+        names = (path.stem.split("-") for path in self.cache.glob("depth/[0-9]*-[0-9]*.npy"))
+        return sorted((int(first), int(second)) for first, second in names)
+
     def block(self, name: str) -> Path:
         return self.cache / "blocks" / f"{name}.block"
 

@@ -1,7 +1,7 @@
 """Keeping the depths that other pictures confirm. Water, sky and whatever moved match by chance, and so are lost."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -21,10 +21,7 @@ def check_depth(own: DepthMap, others: Sequence[DepthMap]) -> Array:
     """Its nodes, coloured, with no range where too few of the others agree or more of them see through it."""
     nodes, (origins, rays) = own.nodes().copy(), lattice(own.picture)
     points, doubts_m = origins[:, None] + rays * nodes["range"][..., None], nodes["doubt"] * nodes["range"]
-    votes = np.zeros((2, *nodes.shape), np.uint8)
-    for other in others:
-        _vote(points, doubts_m, other.picture.optics, other.nodes(), votes)
-    agreeing, refuting = votes
+    agreeing, refuting = count_votes(points, doubts_m, others)
     kept = (agreeing > 0) & (agreeing >= refuting)
     # Rounded so that neighbours on one surface differ by a few steps, whatever their range.
     steps = np.log(np.where(kept, nodes["range"], 1)) * own.picture.camera.focal_px
@@ -33,6 +30,16 @@ def check_depth(own: DepthMap, others: Sequence[DepthMap]) -> Array:
     nodes["range"][~np.where(agreeing > 1, small, large)] = np.nan
     nodes["colour"] = own.picture.pixels()
     return nodes
+
+
+def count_votes(
+    points: Array, doubts_m: Array, others: Sequence[DepthMap], sift: Callable[[Array], Array] = lambda nodes: nodes
+) -> Array:
+    """For a lattice of points: how many of the maps agree with each, and how many see through it."""
+    votes = np.zeros((2, *doubts_m.shape), np.uint8)
+    for other in others:
+        _vote(points, doubts_m, other.picture.optics, sift(other.nodes()), votes)
+    return votes
 
 
 @kernel

@@ -3,12 +3,11 @@
 import numpy as np
 
 from processing.arrays import Array
+from processing.depth.stereo import can_rectify
 from processing.poses.reconstruction import Reconstruction, Shot
 
 _BEST_ANGLE_DEG = 15.0
 _ANGLES_DEG = (3.0, 45.0)
-_PARALLEL_COSINE = 0.77
-"""Of 40 degrees, so that an oblique photo is never paired with one that looks down."""
 _MOST_AT_ONCE = 2
 _WORTH_A_PAIR = 0.12
 _WORTH_FILLING = 0.02
@@ -49,10 +48,7 @@ def _merits(shot: Shot, other: Shot, spots: Array) -> Array:
     to_shot, to_other = shot.pose.centre - spots, other.pose.centre - spots
     ranges, other_ranges = np.linalg.norm(to_shot, axis=1), np.linalg.norm(to_other, axis=1)
     angles = np.degrees(np.arccos(((to_shot * to_other).sum(axis=1) / ranges / other_ranges).clip(-1, 1 - 1e-9)))
-    baseline = other.pose.centre - shot.pose.centre
-    # Rectification cannot handle a step along the view, nor views that point far apart.
-    sideways = abs(baseline @ shot.pose.rotation[2]) < 0.7 * np.linalg.norm(baseline)
-    usable = sideways and shot.pose.rotation[2] @ other.pose.rotation[2] > _PARALLEL_COSINE
+    usable = can_rectify(shot.pose, other.pose)
     seen = other.camera.contains(other.camera.project(other.pose.to_camera(spots)))
     merits = np.exp(-(np.log(angles / _BEST_ANGLE_DEG) ** 2) / 1.5 - 4 * np.log(ranges / other_ranges) ** 2)
     return merits * (usable & seen & (angles > _ANGLES_DEG[0]) & (angles < _ANGLES_DEG[1]))

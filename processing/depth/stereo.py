@@ -25,6 +25,8 @@ _MAX_TANGENT = 1.5
 _BLOCK_PX = 5
 _FULL_SCALE = 65535
 _RAY_GAP_PX = 2.0
+_PARALLEL_COSINE = 0.77
+"""Of 40 degrees, so that an oblique photo is never paired with one that looks down."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,18 @@ def match_densely(first: View, second: View, ties: Array, out: Path) -> None:
     """
     with whole_file(out) as stream:
         np.save(stream, _correspondences(first, second, ties))
+
+
+def read_matches(path: Path, every: int) -> list[Array]:
+    """For each of the two photos, where the matches lie as a fraction of its size."""
+    return np.hsplit(np.load(path)[::every] / _FULL_SCALE, 2)
+
+
+def can_rectify(first: Pose, second: Pose) -> bool:
+    """Not after a step along the view, nor with views that point far apart."""
+    baseline = second.centre - first.centre
+    sideways = abs(baseline @ first.rotation[2]) < 0.7 * np.linalg.norm(baseline)
+    return bool(sideways and first.rotation[2] @ second.rotation[2] > _PARALLEL_COSINE)
 
 
 def _correspondences(first: View, second: View, ties: Array) -> Array:

@@ -22,7 +22,7 @@ _CLOUD_SPANS, _MEASURED_SPANS = 1.2, 2.5
 """How near a measurement a point of the cloud lies, and a face that counts as measured."""
 _MOST_ERROR = 12.0
 """In voxels squared: the sum over the first faces that a vertex stands for, of its distance from their planes."""
-_AGGRESSION = 2.0
+_AGGRESSION = 1.0
 _LAST_THRESHOLD = 1e-9 * 102**_AGGRESSION
 """The simplifier has no setting for error, but this is what it allows in its last pass. The mesh is scaled to suit."""
 

@@ -11,7 +11,9 @@ from processing.arrays import Array
 from processing.depth.checking import check_depth
 from processing.depth.company import choose_company
 from processing.depth.depthmap import DepthMap
+from processing.depth.foliage import PicturePair, with_foliage
 from processing.depth.multiview import Effort, estimate_depth
+from processing.depth.stereo import View, can_rectify, match_densely
 from processing.export.cloud import write_points
 from processing.export.rasters import write_heights
 from processing.geo.frame import SiteFrame
@@ -41,10 +43,19 @@ Files = dict[Block, Path]
 
 
 def build_shape(
-    pictures: Sequence[Picture], frame: SiteFrame, quality: Quality, cache: Path, draft: Path, run: Run
+    pictures: Sequence[Picture],
+    frame: SiteFrame,
+    quality: Quality,
+    cache: Path,
+    draft: Path,
+    run: Run,
+    pairs: Sequence[PicturePair] = (),
 ) -> Meshed:
-    """Writes cloud.laz and dsm.tif in `draft`. Whatever is in `cache` is taken to be of these pictures and quality."""
-    sources = _measure([picture for picture in pictures if len(picture.ties)], EFFORTS[quality], cache, run)
+    """Writes cloud.laz and dsm.tif in `draft`. Whatever is in `cache` is taken to be of these pictures and quality.
+
+    `pairs` are those that have been matched densely already.
+    """
+    sources = _measure([picture for picture in pictures if len(picture.ties)], pairs, EFFORTS[quality], cache, run)
 
     def files(blocks: Mapping[Block, object], folder: str, suffix: str = "npz") -> Files:
         return {block: cache / folder / f"{block.name}.{suffix}" for block in sorted(blocks)}
@@ -76,24 +87,38 @@ def build_shape(
     return meshed
 
 
-def _measure(pictures: Sequence[Picture], effort: Effort, cache: Path, run: Run) -> dict[Block, list[Source]]:
+def _measure(
+    pictures: Sequence[Picture], pairs: Sequence[PicturePair], effort: Effort, cache: Path, run: Run
+) -> dict[Block, list[Source]]:
     """The checked depth maps that show each block."""
-    companies = choose_company(pictures, _CHECKED_AGAINST)
+    companies = dict(zip(pictures, choose_company(pictures, _CHECKED_AGAINST), strict=True))
     shrunk = [picture.shrunk(effort.node_side(picture)) for picture in pictures]
-    raw = {each.id: DepthMap(each, cache / "matched" / f"{each.id}.npy") for each in shrunk}
-    checked = [DepthMap(each, cache / "checked" / f"{each.id}.npy") for each in shrunk]
-    calls = [(each, company, effort, raw[each.id]) for each, company in zip(pictures, companies, strict=True)]
+    raw, checked, filled = (
+        {each.id: DepthMap(each, cache / folder / f"{each.id}.npy") for each in shrunk}
+        for folder in ("matched", "checked", "filled")
+    )
+    calls = [(each, company, effort, raw[each.id]) for each, company in companies.items()]
     run("Measuring depth", _match, [call for call in calls if not call[-1].path.exists()])
 
     spacing_m = float(np.quantile([each.gsd_m for each in shrunk], _FINE_SHARE))
     unit = 10 ** (math.floor(math.log10(spacing_m)) - 1)
     voxel_m = float(f"{math.floor(spacing_m / unit) * unit:.2g}")
     checks = [
-        (raw[depth.picture.id], [raw[other.id] for other in company], voxel_m, depth)
-        for depth, company in zip(checked, companies, strict=True)
+        (raw[each.id], [raw[other.id] for other in company], checked[each.id]) for each, company in companies.items()
+    ]
+    run("Checking depth", _check, [call for call in checks if not call[-1].path.exists()])
+    fillings = [
+        (
+            checked[each.id],
+            _pairs_of(each, company, pairs, cache),
+            [checked[o.id] for o in company],
+            voxel_m,
+            filled[each.id],
+        )
+        for each, company in companies.items()
     ]
     sources = defaultdict(list)
-    for depth, windows in zip(checked, run("Checking depth", _check, checks), strict=True):
+    for depth, windows in zip(filled.values(), run("Finding trees", _fill, fillings), strict=True):
         for block, window in windows.items():
             sources[block].append((depth, window))
     return dict(sources)
@@ -103,9 +128,27 @@ def _match(picture: Picture, company: Sequence[Picture], effort: Effort, out: De
     out.save(estimate_depth(picture, company[: effort.partners], effort))
 
 
-def _check(own: DepthMap, others: Sequence[DepthMap], voxel_m: float, out: DepthMap) -> dict[Block, Window]:
+def _check(own: DepthMap, others: Sequence[DepthMap], out: DepthMap) -> None:
+    out.save(check_depth(own, others))
+
+
+def _pairs_of(
+    picture: Picture, company: Sequence[Picture], pairs: Sequence[PicturePair], cache: Path
+) -> list[PicturePair]:
+    """Those that are at hand, or else ones that are yet to be matched."""
+    partners = [other for other in company if can_rectify(picture.pose, other.pose)][:2]
+    new = [PicturePair(picture, other, cache / "pairs" / f"{picture.id}-{other.id}.npy") for other in partners]
+    return [pair for pair in pairs if picture in (pair.first, pair.second)] or new
+
+
+def _fill(
+    own: DepthMap, pairs: Sequence[PicturePair], others: Sequence[DepthMap], voxel_m: float, out: DepthMap
+) -> dict[Block, Window]:
     if not out.path.exists():
-        out.save(check_depth(own, others))
+        for pair in (each for each in pairs if not each.matches.exists()):
+            first, second = (View(each.photo, each.camera, each.pose) for each in (pair.first, pair.second))
+            match_densely(first, second, pair.first.ties, pair.matches)
+        out.save(with_foliage(own, pairs, others))
     return windows_on_blocks(out, voxel_m)
 
 

@@ -44,7 +44,7 @@ class Atlas:
     facing: Array
     """The normal of the chart in each of its cells."""
     texel_m: float
-    """Of the charts: coarser than the tile's, if they would not fit otherwise."""
+    """Of the charts: coarser than was asked, if they would not fit otherwise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,8 @@ class _Sheet:
         return raster
 
 
-def unwrap(tile: Tile, vertices: Array, faces: Array) -> Atlas:
+def unwrap(tile: Tile, vertices: Array, faces: Array, coarseness: int) -> Atlas:
+    """The charts' texels are `coarseness` times as wide as the tile's."""
     corners, (west, _), (_, north) = vertices[faces].astype(float), *tile.bounds
     normals, pairs = normals_of(corners), _neighbours(faces)
     above, top = from_above(corners, west, north, tile.texel_m), Raster(BLOCK_PX, BLOCK_PX)
@@ -77,7 +78,7 @@ def unwrap(tile: Tile, vertices: Array, faces: Array) -> Atlas:
     # A chart that folds over itself gives up what it hides to new ones.
     for layer in range(_LAYERS):
         charts = np.unique(_joined(pairs, kinds)[charted], return_inverse=True)[1]
-        sheet = _lay_out(corners[charted], normals[charted], charts, tile.texel_m)
+        sheet = _lay_out(corners[charted], normals[charted], charts, coarseness * tile.texel_m)
         raster = sheet.raster()
         folded = raster.hidden(sheet.corners, _SLACK_TEXELS) > _LEAST_CHART_TEXELS / 4
         if not folded.any():

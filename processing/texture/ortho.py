@@ -66,9 +66,13 @@ def from_above(points: Array, west: float, north: float, pixel_m: float) -> Arra
     return (points - np.array([west, north, 0])) * (1 / pixel_m, -1 / pixel_m, -1)
 
 
+def looks_down(picture: Picture) -> bool:
+    return bool(-picture.pose.rotation[2, 2] > _DOWNWARD_COSINE)
+
+
 def _pixel_m(pictures: Sequence[Picture]) -> float:
     """The GSD of the finest sizeable pass that looks down, rounded down to two figures."""
-    downward = [picture for picture in pictures if -picture.pose.rotation[2, 2] > _DOWNWARD_COSINE]
+    downward = [picture for picture in pictures if looks_down(picture)]
     sizes_m = np.array([each.gsd_m for each in (downward if len(downward) > _FEW * len(pictures) else pictures)])
     gsd_m = float(np.median(sizes_m[sizes_m <= _PASS_SPREAD * np.quantile(sizes_m, _PASS_SHARE, method="lower")]))
     unit = 10 ** (math.floor(math.log10(gsd_m)) - 1)

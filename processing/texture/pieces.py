@@ -31,6 +31,7 @@ _HALF_PX = BLOCK_PX // 2
 class Workshop:
     folder: Path
     jpeg_quality: int
+    chart_coarseness: int
 
     def file(self, tile: Tile) -> Path:
         return self.folder / f"{tile.name}.npz"
@@ -56,7 +57,10 @@ def make_leaves(
         if not len(faces):
             continue
         row, column = (BLOCK_PX * index % SQUARE_PX for index in (tile.row, tile.column))
-        top, atlas = ground[row : row + BLOCK_PX, column : column + BLOCK_PX], unwrap(tile, vertices, faces)
+        top, atlas = (
+            ground[row : row + BLOCK_PX, column : column + BLOCK_PX],
+            unwrap(tile, vertices, faces, shop.chart_coarseness),
+        )
         known, charts = ~np.isnan(atlas.points[..., 0]), np.zeros(atlas.points.shape, np.uint8)
         if known.any():
             charts = paint(views, atlas.points, atlas.facing, atlas.texel_m, np.array(cv2.mean(top)[:3]))[0]
@@ -70,7 +74,10 @@ def make_parent(tile: Tile, children: dict[Tile, Node], shop: Workshop) -> Node:
     if not path.exists():
         images = [cv2.resize(from_jpeg(each.jpeg), None, None, 0.5, 0.5, cv2.INTER_AREA) for each in pieces]
         vertices, faces = thin(fine, tile.bounds, tile.texel_m)
-        atlas, top = unwrap(tile, vertices, faces), _top(dict(zip(children, images, strict=True)))
+        atlas, top = (
+            unwrap(tile, vertices, faces, shop.chart_coarseness),
+            _top(dict(zip(children, images, strict=True))),
+        )
         shop.keep(tile, vertices[faces], atlas, top, _baked(tile, atlas, Textured(pieces, images), top))
     # The children's errors add to its own as independent ones do.
     own_m, below_m = departure_m(fine, Piece.load(path).corners), max(child.error_m for child in children.values())

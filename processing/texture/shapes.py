@@ -18,7 +18,8 @@ _PROBES, _PROBED_SHARE = 2000, 0.95
 
 def cut(corners: Array, bounds: Array) -> Array:
     """The parts of triangles that stand on a square, by Sutherland and Hodgman's clipping."""
-    low, high = corners[..., :2].min(axis=1), corners[..., :2].max(axis=1)
+    a, b, c = corners[..., :2].swapaxes(0, 1)  # Reducing over so short an axis is several times slower.
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
     touching = ((low < bounds[1]) & (high >= bounds[0])).all(axis=1)
     within = ((low >= bounds[0]) & (high <= bounds[1])).all(axis=1)
     polygons = corners[touching & ~within].astype(float)

@@ -1,4 +1,4 @@
-"""Depth and the mesh, from oblique photos of one house whose poses are known."""
+"""Depth and the mesh, from photos whose poses are known."""
 
 import numpy as np
 import shapely
@@ -6,6 +6,8 @@ import shapely
 from mission.sim.camera import save_photo
 from mission.sim.survey import survey_camera
 from mission.sim.village import Village
+from processing.depth.depthmap import NODE, DepthMap, lattice
+from processing.depth.foliage import PicturePair, with_foliage
 from processing.geo.attitude import camera_from_site
 from processing.geo.frame import SiteFrame
 from processing.mesh.chunk import Chunk
@@ -40,3 +42,30 @@ def test_a_wall_stands_upright_in_the_mesh_where_it_truly_is(tmp_path):
     before_it = np.column_stack([foot + out + random.uniform(-2, 2, (100, 1)) * along, heights_m])
     distances_m, _ = mesh.first_hits(before_it, (*-out, 0))
     assert np.quantile(np.abs(distances_m - 1), 0.9) < 0.15  # A pixel is 6 cm.
+
+
+def test_a_crown_that_no_patch_matches_is_filled_in_unless_another_photo_sees_through_it(tmp_path):
+    random, steps = np.random.default_rng(0), np.linspace(-3, 3, 200)
+    ground = np.column_stack([random.uniform(-10, 10, (50, 2)), np.zeros(50)])
+    crown = np.dstack([*np.meshgrid(steps, steps), np.full((200, 200), 12.0)]).reshape(-1, 3)
+    first, second = (
+        Picture(number, "", tmp_path, CAMERA, Pose(camera_from_site(0, 0, 0), np.array([east, 0, 40.0])), ground)
+        for number, east in enumerate((-3, 3))
+    )
+    fractions = np.hstack([each.project(crown) / CAMERA.size for each in (second, first)])
+    np.save(tmp_path / "pair.npy", (fractions * 65535).astype(np.uint16))
+
+    def depth_of_ground(picture, hidden):
+        origins, rays = lattice(picture)
+        nodes = np.zeros(rays.shape[:2], NODE)
+        at_crown = origins[:, None, :2] + 28 * rays[..., :2] / -rays[..., 2:]
+        nodes["range"] = np.where(hidden & (np.abs(at_crown).max(axis=2) < 3), np.nan, 40 / -rays[..., 2])
+        (depth := DepthMap(picture, tmp_path / f"{picture.id}-{hidden}.npy")).save(nodes)
+        return depth
+
+    own, pairs = depth_of_ground(first, True), [PicturePair(second, first, tmp_path / "pair.npy")]
+    hole = np.isnan(own.nodes()["range"])
+    heights_m = 40 + lattice(first)[1][..., 2] * with_foliage(own, pairs, [depth_of_ground(second, True)])["range"]
+    assert np.mean(np.abs(heights_m[hole] - 12) < 0.3) > 0.9
+    assert np.abs(heights_m[~hole]).max() < 1e-3
+    assert np.isnan(with_foliage(own, pairs, [depth_of_ground(second, False)])["range"][hole]).all()
