@@ -59,6 +59,7 @@ def gap_flight(seed, _, work):
     survey, site = Surveyed(seed), Site(work / "site")
     taken = [each for each in survey.taken if (each.part_of, each.sortie) == ("nadir", 1)]
     overflight_map(survey.card(work / "card", taken), site.root).wait()
+    site.survey.mkdir(parents=True, exist_ok=True)
     site.plan.write_bytes(format_qgc(survey.plan))
     before, found = _mapped_share(survey, site), findings_of(site)
     plan = flight_over(found, survey_of(found, Draft()))
