@@ -22,10 +22,12 @@ from processing.poses.control import LEAST_CONTROL, without_wrong_places
 from processing.poses.fine.network import Network
 from processing.poses.fine.refinement import fit_to_control, tie_precisely
 from processing.poses.fine.rejoining import rejoin
-from processing.poses.neighbours import on_site
+from processing.poses.neighbours import on_site, out_of_level
 from processing.poses.picture import Picture, Quality
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.exposure import level_all
+
+_OUT_OF_LEVEL = "could not be joined to the other photos of its ground, and its GPS puts that at another height"
 
 
 def restore(site: Site, store: Store, workers: Workers) -> tuple[Reconstruction, Mapping[int, str]]:
@@ -52,7 +54,8 @@ def refine_poses(
 ) -> tuple[list[Picture], Report]:
     live, placed = site.read_report() or {}, placed_by(store)
     rejoin(reconstruction, lambda photo: site.photos / store.photos[photo].name, site.features, folder, crew)
-    shots = {shot.id: shot for shot in on_site(reconstruction)}
+    doubles = {shot.id: _OUT_OF_LEVEL for shot in out_of_level([p for p in reconstruction.pieces if p.placement])}
+    shots = {shot.id: shot for shot in on_site(reconstruction) if shot.id not in doubles}
     exposures = level_all(reconstruction, list(shots.values()))
     taken = {shot: picture_of(site, store.photos[photo], shot, exposures[photo]) for photo, shot in shots.items()}
     network = Network.of(reconstruction, taken, placed == "gps")
@@ -61,7 +64,7 @@ def refine_poses(
     network, grounding = _grounded(store, tie_precisely(network, quality, folder, crew), placed)
     _write_back(network, shots)
     report = build_report(
-        store, reconstruction, shots, left_out, live["input_warnings"], live["measured_share"], grounding
+        store, reconstruction, shots, {**left_out, **doubles}, live["input_warnings"], live["measured_share"], grounding
     )
     report |= {"quality": quality, "lenses": list(_lenses(store, network)), "flights": list(_flights(store, network))}
     return [

@@ -54,7 +54,8 @@ def read_tags(source: Path | BinaryIO) -> Tags:
         xmp = Xmp(image.info.get("xmp"))
         turns = quarter_turns(image)
         width, height = image.size[::-1] if turns else image.size
-    camera = " ".join(str(exif.get(tag, "")).strip("\0 ") for tag in (Base.Make, Base.Model)).strip()
+    make, model = (str(exif.get(tag, "")).strip("\0 ") for tag in (Base.Make, Base.Model))
+    camera = f"{make} {model.removeprefix(f'{make} ')}".strip()
     faults = ["the XMP is damaged"] if xmp.damaged else []
     place = _place(gps, xmp, faults)
     alt_m = _altitude_m(gps, xmp, place, faults) if place else None

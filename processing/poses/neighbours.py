@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from processing.arrays import Array
 from processing.poses.camera import Camera, Pose
 from processing.poses.placement import Hint
-from processing.poses.reconstruction import Reconstruction, Shot
+from processing.poses.reconstruction import Piece, Reconstruction, Shot
 
 USUAL_HEIGHT_M = 60.0
 _MAX_REACH = 3.0
 """A view towards the horizon is cut off at this many times the camera's height."""
 _LARGEST_GAP_HEIGHTS = 10
+_SAME_SPOT, _SAME_LEVEL = 0.1, 0.02
+"""Shares of the distance from which the ground is seen."""
+_DOUBLED_SHARE = 0.75
 _IN_SEQUENCE = 2
 _RECENT = 6
 _DOWNWARD_COSINE = 0.85
@@ -42,6 +46,21 @@ def on_site(reconstruction: Reconstruction) -> list[Shot]:
         gaps_m = [np.linalg.norm(each[:, None] - centres[0], axis=2).min() for each in centres[1:]]
         pieces[1:] = [piece for piece, gap_m in zip(pieces[1:], gaps_m, strict=True) if gap_m < reach_m]
     return [shot for shot in reconstruction.solved if shot.piece in pieces]
+
+
+def out_of_level(pieces: Sequence[Piece]) -> list[Shot]:
+    """The photos of those pieces that would lay a second ground over or under that of the first."""
+    main, *others = pieces
+    ground = np.vstack([shot.ground for shot in main.shots])
+    tree, depth_m = KDTree(ground[:, :2]), np.median([shot.depth for shot in main.shots])
+
+    def doubles(piece: Piece) -> bool:
+        own = np.vstack([shot.ground for shot in piece.shots])
+        apart_m, nearest = tree.query(own[:, :2])
+        shared, steps_m = apart_m < _SAME_SPOT * depth_m, own[:, 2] - ground[nearest, 2]
+        return bool(shared.mean() > _DOUBLED_SHARE and abs(np.median(steps_m[shared])) > _SAME_LEVEL * depth_m)
+
+    return [shot for piece in others if doubles(piece) for shot in piece.shots]
 
 
 def looks_down(shot: Shot) -> bool:

@@ -26,8 +26,9 @@ PLACE = {
 DJI = "http://www.dji.com/drone-dji/1.0/"
 
 
-def jpeg(schema="", photo=(), gps=PLACE, size=(400, 300), as_elements=False, **properties):
+def jpeg(schema="", photo=(), gps=PLACE, size=(400, 300), as_elements=False, body=(), **properties):
     exif, stream = Image.Exif(), io.BytesIO()
+    exif.update(body)
     exif.get_ifd(IFD.Exif).update(photo)
     exif.get_ifd(IFD.GPSInfo).update(gps)
     attributes = "" if as_elements else " ".join(f'p:{key}="{value}"' for key, value in properties.items())
@@ -36,6 +37,11 @@ def jpeg(schema="", photo=(), gps=PLACE, size=(400, 300), as_elements=False, **p
     Image.fromarray(pixels_of(CAPTURES[0])).resize(size).save(stream, "JPEG", exif=exif, xmp=xmp.encode())
     stream.seek(0)
     return stream
+
+
+@pytest.mark.parametrize("model", ["PowerShot S100", "Canon PowerShot S100"])
+def test_the_maker_is_named_once(model):
+    assert read_tags(jpeg(body={Base.Make: "Canon", Base.Model: model})).camera == "Canon PowerShot S100"
 
 
 def test_dji():
