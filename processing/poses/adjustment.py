@@ -33,8 +33,8 @@ def adjust_locally(reconstruction: Reconstruction, piece: Piece, free: list[Shot
     _measure(triangulate(chained, _TIE_PX), len(free))
 
 
-def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> None:
-    """Adjust every pose of a piece and its lenses, and place it afresh."""
+def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> bool:
+    """Adjust every pose of a piece and its lenses, and place it afresh. Returns whether any link had been torn."""
     # A lens is calibrated by the largest piece that uses it, and small pieces must not undo that.
     larger = {
         shot.lens for other in reconstruction.pieces if len(other.shots) > len(piece.shots) for shot in other.shots
@@ -42,13 +42,14 @@ def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int =
     lenses = {shot.lens for shot in piece.shots} - larger
     marks = np.ones(len(piece.shots), bool)
     chained = chain(reconstruction, piece.shots)
-    if any(torn_links(reconstruction, shot) for shot in piece.shots):
+    if torn := any(torn_links(reconstruction, shot) for shot in piece.shots):
         _bundle(triangulate(chained, 3 * _LOOSE_PX), piece, marks, loss_px=10, iterations=12, lenses=lenses)
         _bundle(triangulate(chained, _LOOSE_PX), piece, marks, loss_px=2, iterations=6, lenses=lenses)
     _bundle(triangulate(chained, 3 * _TIE_PX), piece, marks, loss_px=1, iterations=iterations, lenses=lenses)
     _measure(triangulate(chained, _TIE_PX), len(piece.shots))
     put_on_earth(piece)
     piece.size_when_adjusted = len(piece.shots)
+    return torn
 
 
 def measure(reconstruction: Reconstruction, piece: Piece) -> None:

@@ -16,6 +16,9 @@ _GROWTH_BEFORE_MENDING = 1.03
 _SEED_MATCHES = 30
 _SEED_PARALLAX_DEG = 3.0
 _LEAST_TIES = 12
+_MOST_SUSPECTS, _SUSPECT_SHARE = 3, 0.2
+_GROSS_MOVE = 0.1
+"""Of the distance to the ground."""
 
 NUMERICAL_FAILURES = (ArithmeticError, ValueError, RuntimeError, cv2.error)
 """What numpy, scipy and OpenCV raise on degenerate geometry."""
@@ -111,8 +114,40 @@ def _settle(reconstruction: Reconstruction, shot: Shot) -> None:
 
 
 def _adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> None:
-    adjust_whole(reconstruction, piece, iterations)
+    torn = adjust_whole(reconstruction, piece, iterations)
     _drop_weak(piece, piece.shots)
+    if torn and _mend_misplaced(reconstruction, piece):
+        adjust_whole(reconstruction, piece, iterations)
+        _drop_weak(piece, piece.shots)
+
+
+def _mend_misplaced(reconstruction: Reconstruction, piece: Piece) -> bool:
+    """A photo that joined by a narrow strip may lie far out, where no adjustment reaches it. Later ones show that."""
+    shares = {shot: _torn_share(reconstruction, shot) for shot in piece.shots}
+    suspects = sorted((shot for shot in shares if shares[shot] > _SUSPECT_SHARE), key=lambda shot: -shares[shot])
+    return any(_locate_again(reconstruction, shot, piece) for shot in suspects[:_MOST_SUSPECTS])
+
+
+def _torn_share(reconstruction: Reconstruction, shot: Shot) -> float:
+    matches = {other: len(rows) for other, rows in reconstruction.links(shot) if other.piece is shot.piece}
+    return sum(matches[other] for other in torn_links(reconstruction, shot)) / max(1, sum(matches.values()))
+
+
+def _locate_again(reconstruction: Reconstruction, shot: Shot, piece: Piece) -> bool:
+    """By the others alone. The new pose stands if it is quite another, and explains the matches better."""
+    before, share = (shot.pose, shot.ground), _torn_share(reconstruction, shot)
+    shot.piece = None
+    try:
+        found = locate(reconstruction, shot, piece)
+    finally:
+        shot.piece = piece
+    if found:
+        shot.pose, shot.ground = found
+        moved_m = np.linalg.norm(shot.pose.centre - before[0].centre)
+        if moved_m > _GROSS_MOVE * shot.depth and _torn_share(reconstruction, shot) < share / 2:
+            return True
+    shot.pose, shot.ground = before
+    return False
 
 
 def _drop_weak(piece: Piece, shots: list[Shot]) -> None:
