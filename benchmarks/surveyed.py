@@ -1,4 +1,4 @@
-"""A survey of the village at 1 cm, as the planner lays it out, with every fault of a cheap drone and the truth."""
+"""A survey of the village, as the planner lays it out, with every fault of a cheap drone and the truth."""
 
 import hashlib
 import shutil
@@ -23,8 +23,6 @@ from processing.poses.camera import Pose
 from processing.poses.picture import Picture
 
 FRAME = SiteFrame.around(47.3, 8.2)
-SIDE_M = 44
-CAMERA = real_lens(3200, 2400, 2800, fisheye=False)
 READOUT_S, SPEED_M_S = 0.03, 5.0
 FOCAL_TAG_ERROR = 1.03
 DRIFT_M = np.array([2 / 2**0.5, 2 / 2**0.5, 4])
@@ -48,6 +46,13 @@ class Taken:
 @dataclass(frozen=True)
 class Surveyed:
     seed: int
+    side_m: float = 44
+    gsd_cm: float = 1
+    width_px: int = 3200
+
+    @cached_property
+    def camera(self):
+        return real_lens(self.width_px, self.width_px * 3 // 4, self.width_px * 7 // 8, fisheye=False)
 
     @cached_property
     def village(self):
@@ -57,9 +62,9 @@ class Surveyed:
     def area(self):
         """The square that holds most buildings."""
         middles = np.array([np.mean(each["footprint"], axis=0) for each in self.village.things(100)["buildings"]])
-        near = np.abs(middles[:, None] - middles).max(axis=2) < SIDE_M / 2
+        near = np.abs(middles[:, None] - middles).max(axis=2) < self.side_m / 2
         middle = middles[near[near.sum(axis=1).argmax()]].mean(axis=0).round()
-        return shapely.box(*(middle - SIDE_M / 2), *(middle + SIDE_M / 2))
+        return shapely.box(*(middle - self.side_m / 2), *(middle + self.side_m / 2))
 
     @cached_property
     def taken(self):
@@ -87,35 +92,37 @@ class Surveyed:
     @cached_property
     def plan(self):
         sensor_mm = 6.17
-        camera = find_camera("simulator").model_copy(
+        planned = find_camera("simulator").model_copy(
             update={
-                "width_px": CAMERA.width,
-                "height_px": CAMERA.height,
+                "width_px": self.camera.width,
+                "height_px": self.camera.height,
                 "sensor_width_mm": sensor_mm,
-                "focal_mm": CAMERA.focal_px / CAMERA.width * sensor_mm,
+                "focal_mm": self.camera.focal_px / self.camera.width * sensor_mm,
                 "min_interval_s": 1.0,
                 "exposure_s": 0.0005,
             }
         )
         outline = tuple((lat, lon) for lon, lat in FRAME.lon_lat(self.area.exterior.coords[:-1]).tolist())
         passes = ("high", "nadir", "oblique")
-        return make_plan(PlanRequest((Region(outline),), camera, gsd_cm=1, passes=passes, speed_m_s=SPEED_M_S))
+        return make_plan(
+            PlanRequest((Region(outline),), planned, gsd_cm=self.gsd_cm, passes=passes, speed_m_s=SPEED_M_S)
+        )
 
     def _take(self, sortie, number, at, planned, centre, time_s, velocity, random):
         gimbal = np.array([at.yaw_deg, at.pitch_deg, 0])
         yaw, pitch, roll = from_gimbal(*random.normal(gimbal, _GIMBAL_DEG))
         pose = Pose(camera_from_site(yaw + FRAME.true_north_deg(), pitch, roll), centre)
-        rays = CAMERA.rays(random.uniform(size=(100, 2)) * CAMERA.size) @ pose.rotation
+        rays = self.camera.rays(random.uniform(size=(100, 2)) * self.camera.size) @ pose.rotation
         ties = centre + rays * (centre[2] - self.village.height_m(centre[:2])) / -rays[:, 2:]
         ties[:, 2] = self.village.look_down(ties[:, :2]).surface_m
         fix = random.normal(planned, _GPS_JITTER_M)
         lon, lat = FRAME.lon_lat(fix).tolist()
         tags = Tags(
-            CAMERA.width,
-            CAMERA.height,
+            self.camera.width,
+            self.camera.height,
             camera="Overflight Simulator",
             taken_s=float(np.floor(time_s)),  # Most cameras write whole seconds.
-            focal_ratio=FOCAL_TAG_ERROR * CAMERA.focal_px / CAMERA.width,
+            focal_ratio=FOCAL_TAG_ERROR * self.camera.focal_px / self.camera.width,
             lat=lat,
             lon=lon,
             alt_m=float(fix[2]),
@@ -124,7 +131,7 @@ class Surveyed:
         )
         name = f"SIM_{number:04}.JPG"
         return Taken(
-            at.part_of, sortie, Picture(number, name, Path(name), CAMERA, pose, ties, READOUT_S * velocity), tags
+            at.part_of, sortie, Picture(number, name, Path(name), self.camera, pose, ties, READOUT_S * velocity), tags
         )
 
     @cached_property
@@ -144,7 +151,7 @@ class Surveyed:
         path = self._folder / f"{hashlib.sha256(flight.encode()).hexdigest()[:16]}.jpg"
         if not path.exists():
             random = np.random.default_rng([self.seed, 6, truth.id])
-            pixels = self.village.photograph(CAMERA, truth.pose, random, random.uniform(0.88, 1.12), truth.travel)
+            pixels = self.village.photograph(self.camera, truth.pose, random, random.uniform(0.88, 1.12), truth.travel)
             save_photo(partial := path.with_suffix(".part"), pixels, taken.tags)
             partial.rename(path)
         return path
@@ -163,13 +170,13 @@ class Surveyed:
         lattice = [(x, y) for x in (0.1, 0.37, 0.63, 0.9) for y in (0.2, 0.4, 0.6, 0.8)]
         wanted = {f"control{i}": at for i, at in enumerate(corners, 1)}
         wanted |= {f"check{i}": at for i, at in enumerate(lattice, 1)}
-        steps = np.arange(0.25, SIDE_M, 0.5)
+        steps = np.arange(0.25, self.side_m, self.side_m / 88)
         xy = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + self.area.bounds[:2]
         above = self.village.look_down(xy)
         spots = np.column_stack([xy, above.ground_m])[above.surface_m == above.ground_m]
         nadir = [each.truth for each in self.taken if each.part_of == "nadir"]
         spots = spots[np.sum([self.sees(picture, spots) for picture in nadir], axis=0) >= 4]
-        places = {label: np.multiply(at, SIDE_M) + self.area.bounds[:2] for label, at in wanted.items()}
+        places = {label: np.multiply(at, self.side_m) + self.area.bounds[:2] for label, at in wanted.items()}
         return {label: spots[np.linalg.norm(spots[:, :2] - at, axis=1).argmin()] for label, at in places.items()}
 
     def sees(self, picture, points):
@@ -182,7 +189,7 @@ class Surveyed:
             seeing = [each.truth for each in taken if self.sees(each.truth, point[None])[0]]
             seeing.sort(key=lambda picture: np.linalg.norm(picture.pose.centre - point))
             for picture in seeing[:MARKS_PER_POINT]:
-                x, y = random.normal(picture.project(point), MARK_NOISE_PX).clip(0, CAMERA.size)
+                x, y = random.normal(picture.project(point), MARK_NOISE_PX).clip(0, self.camera.size)
                 east, north = point[:2] + np.array([FRAME.east_m, FRAME.north_m])
                 lines.append(f"{east:.4f} {north:.4f} {point[2]:.4f} {x:.2f} {y:.2f} {picture.name} {label}")
         out.write_text("\n".join(lines) + "\n")

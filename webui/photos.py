@@ -10,7 +10,7 @@ from edge.appliance.cards import Album, albums, find_album
 from edge.ingest.intake import MAX_BYTES
 from edge.jobs.inbox import deliver, do_without_the_rest, refusals, tally
 from edge.jobs.offers import Offered, offer
-from edge.jobs.orders import MOST_PHOTOS, ChoiceNeeded, map_card, map_own_photos, order_model
+from edge.jobs.orders import MOST_PHOTOS, ChoiceNeeded, map_card, map_own_photos, order_model, order_scene
 from edge.jobs.table import Job, cancel_job, dismiss_jobs, find_job, retry_job, select_jobs
 from processing.poses.picture import Quality
 from webui.context import Body, appliance, body, site_of
@@ -31,7 +31,7 @@ class _File(Body):
 
 
 class _Order(Body):
-    kind: Literal["map", "model"] = "map"
+    kind: Literal["map", "model", "scene"] = "map"
     quality: Quality | None = None
     files: list[_File] | None = Field(None, max_length=_MOST_FILES)
     card: str | None = Field(None, max_length=40)
@@ -41,8 +41,8 @@ class _Order(Body):
     def _one_source(self) -> Self:
         if self.files is not None and self.card is not None:
             raise ValueError("give files or a card, not both")
-        if self.kind == "model" and (self.files, self.card, self.new_survey) != (None, None, None):
-            raise ValueError("a model is made of the photos that the site has")
+        if self.kind != "map" and (self.files, self.card, self.new_survey) != (None, None, None):
+            raise ValueError(f"a {self.kind} is made of the photos that the site has")
         if self.kind == "map" and self.quality:
             raise ValueError("only a model has a quality")
         return self
@@ -85,6 +85,8 @@ def jobs(site_id: str) -> dict[str, Any]:
 @allow("operator", 4 * 2**20)
 def order(site_id: str) -> dict[str, Any]:
     asked = body(_Order)
+    if asked.kind == "scene":
+        return {"job": order_scene(appliance(), site_id)}
     if asked.kind == "model":
         return {"job": order_model(appliance(), site_id, asked.quality)}
     try:

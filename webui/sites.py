@@ -74,7 +74,7 @@ def new_survey(site_id: str) -> dict[str, int]:
     site = site_of(site_id)
     if any(job.state in OPEN for job in read_jobs(appliance(), "site = ?", site_id)):
         raise OverflightError("This site has a job to finish. Wait for it, or cancel it under Photos.")
-    dismiss_jobs(appliance(), read_jobs(appliance(), "site = ? AND kind = 'model'", site_id))
+    dismiss_jobs(appliance(), read_jobs(appliance(), "site = ? AND kind != 'map'", site_id))
     start_survey(site)
     return {"number": site.survey_number}
 

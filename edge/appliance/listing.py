@@ -84,7 +84,7 @@ def _describe(entry: Path, jobs: list[Job], now_s: float) -> tuple[float, dict[s
 def _activity(site: Site, jobs: list[Job]) -> tuple[str | None, Job | None]:
     """A site whose model is being made, or has failed, is no less mapped."""
     model = next((job for job in jobs if job.kind == "model" and job.state == "running"), None)
-    jobs = [job for job in jobs if job.kind != "model"]
+    jobs = [job for job in jobs if job.kind == "map"]
     job = min((job for job in jobs if job.state in OPEN), key=lambda job: job.state != "running", default=None)
     if has_pilot(site):
         return "flying", None

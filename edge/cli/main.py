@@ -9,6 +9,7 @@ from edge.cli.demo import demo_command
 from edge.cli.fly import fly_command
 from edge.cli.map import map_command
 from edge.cli.plan import plan_command
+from edge.cli.scene import classify_command, scene_command
 from edge.cli.serve import serve_command
 from processing.errors import OverflightError
 
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo_command, fly_command, map_command, plan_command, serve_command],
+    commands=[classify_command, demo_command, fly_command, map_command, plan_command, scene_command, serve_command],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="overflight")

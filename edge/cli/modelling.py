@@ -29,7 +29,7 @@ def refine_now(root: Path, quality: Quality) -> dict[str, Any]:
     from edge.refine.run import refine_site
 
     try:
-        with _stage_display() as show:
+        with stage_display() as show:
             return refine_site(root, quality, show)
     except OverflightError as error:
         raise OverflightError(f"{error} The map in {root / 'products'} is as it was, and can be used.") from error
@@ -43,7 +43,7 @@ def refine_after_flight(site: Site) -> dict[str, Any] | None:
     click.echo("Making the finished model. The live map can be used meanwhile, and Ctrl-C stops.", err=True)
     lower_priority()
     try:
-        with _stage_display() as show:
+        with stage_display() as show:
             report = _refine_between_flights(site, show)
     except KeyboardInterrupt:
         again = shlex.join(["overflight", "map", str(site.photos), "--out", str(site.root), "--quality", "standard"])
@@ -74,7 +74,7 @@ def _refine_between_flights(site: Site, show: Callable[[str, float], None]) -> d
 
 
 @contextmanager
-def _stage_display() -> Iterator[Callable[[str, float], None]]:
+def stage_display() -> Iterator[Callable[[str, float], None]]:
     """A bar on a terminal; elsewhere, a line for each stage."""
     console, shown = Console(stderr=True), ""
     with bars.Progress(console=console, transient=True, disable=not console.is_terminal) as display:

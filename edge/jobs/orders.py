@@ -1,4 +1,4 @@
-"""Asking for a map of a card or of the site's photos, or for its model. `inbox` is for a browser's files."""
+"""Asking for a map of a card or of the site's photos, or for its model or scene. `inbox` is for a browser's files."""
 
 import json
 from typing import Any, get_args
@@ -54,6 +54,18 @@ def order_model(appliance: Appliance, site_id: str, quality: Quality | None = No
         if not jobs or jobs[-1].state == "done":
             return add_job(db, site_id, "model", arguments)
         db.execute("UPDATE jobs SET arguments = ?, share = NULL WHERE id = ?", [json.dumps(arguments), jobs[-1].id])
+        move_job(db, jobs[-1].id, ("running", "failed", "cancelled"), "queued")
+        return jobs[-1].id
+
+
+def order_scene(appliance: Appliance, site_id: str) -> int:
+    """A site has one such job. If that is running it starts again, for the repaints may have changed."""
+    if not ((site := find_site(appliance, site_id)).products / "cloud.laz").exists():
+        raise OverflightError(f"{site_name(site)} has no map yet. Add photos.")
+    with appliance.writing() as db:
+        jobs = select_jobs(db, "site = ? AND kind = 'scene'", site_id)
+        if not jobs or jobs[-1].state == "done":
+            return add_job(db, site_id, "scene", {})
         move_job(db, jobs[-1].id, ("running", "failed", "cancelled"), "queued")
         return jobs[-1].id
 

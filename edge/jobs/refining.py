@@ -6,6 +6,7 @@ from contextlib import closing
 from edge.jobs.desk import Desk
 from edge.jobs.mapping import map_own, without_a_terminal
 from edge.jobs.table import State
+from edge.jobs.unasked import follow_model
 from edge.site.folder import Site
 from edge.site.viewing import SiteView
 
@@ -23,6 +24,7 @@ def run(desk: Desk) -> tuple[State, str | None]:
         if _is_behind(desk.site):
             map_own(desk)
         refine_site(desk.site.root, quality, desk.report)
+    follow_model(desk.appliance, desk.job.site)
     return "done", f"The finished model is ready, at {quality} quality."
 
 

@@ -50,7 +50,9 @@ def _recover(appliance: Appliance) -> None:
 
 
 def _claim(appliance: Appliance) -> Job | None:
-    for job in sorted(read_jobs(appliance, "state = 'queued'"), key=lambda job: job.kind == "model"):
+    for job in sorted(
+        read_jobs(appliance, "state = 'queued'"), key=lambda job: {"map": 0, "model": 1}.get(job.kind, 2)
+    ):
         if _flight_is_mapping(appliance):
             hindrance = _AFTER_FLIGHT
         elif Site(appliance.sites / job.site).is_being_mapped():
@@ -100,8 +102,8 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 def _holds_up_a_map(appliance: Appliance, job: Job) -> bool:
-    """A model waits for maps, but not for one that could not start anyway."""
-    maps = read_jobs(appliance, "state = 'queued' AND kind = 'map'") if job.kind == "model" else []
+    """A model or a scene waits for maps, but not for one that could not start anyway."""
+    maps = read_jobs(appliance, "state = 'queued' AND kind = 'map'") if job.kind != "map" else []
     return any(each.site == job.site or not Site(appliance.sites / each.site).is_being_mapped() for each in maps)
 
 

@@ -1,11 +1,14 @@
-"""The finished model starts by itself, after a flight's last sortie or once other photos have been mapped."""
+"""The finished model starts by itself, after a flight's last sortie or once other photos have been mapped.
+
+The scene follows the model.
+"""
 
 from contextlib import suppress
 
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site
 from edge.jobs.due import MODEL_DUE, claim_mark, clear_mark, shows_live_map, starts_unasked
-from edge.jobs.orders import order_model
+from edge.jobs.orders import order_model, order_scene
 from edge.jobs.table import OPEN, read_jobs
 from edge.site.folder import Site
 from processing.errors import OverflightError
@@ -31,3 +34,9 @@ def follow_map(appliance: Appliance, site_id: str, redrawn: bool) -> None:
     if starts_unasked() and not decided and shows_live_map(find_site(appliance, site_id)):
         with suppress(OverflightError):  # The map is no less done, and View offers the model.
             order_model(appliance, site_id, "standard")
+
+
+def follow_model(appliance: Appliance, site_id: str) -> None:
+    if starts_unasked() and not (find_site(appliance, site_id).products / "scene.glb").exists():
+        with suppress(OverflightError):
+            order_scene(appliance, site_id)

@@ -11,7 +11,7 @@ from edge.jobs.lifeline import end_with_parent
 from edge.jobs.table import Job, State, move_job, read_jobs, select_jobs
 from processing.errors import OverflightError
 
-_KINDS = {"map": "edge.jobs.mapping:run", "model": "edge.jobs.refining:run"}
+_KINDS = {"map": "edge.jobs.mapping:run", "model": "edge.jobs.refining:run", "scene": "edge.jobs.scenery:run"}
 """Each is given a `Desk`, and returns "done" or "waiting" with a message. It may be killed at any moment, and rerun."""
 
 

@@ -15,7 +15,7 @@ from processing.poses.placement import stand_alone
 from processing.poses.reconstruction import Reconstruction
 from processing.surface.exposure import Exposure
 
-_NOWHERE = SiteFrame.around(0.1, 0.1)
+NOWHERE = SiteFrame.around(0.1, 0.1)
 """Open sea, far from anything that a map could be mistaken for."""
 _NEAR_ENOUGH = 0.005
 """Of the flying height."""
@@ -42,7 +42,7 @@ class Placing:
             for shot in shots
         }
         centres = np.array([picture.pose.centre for picture in pictures.values()])
-        frame, source, with_heights = _NOWHERE, "nothing", False
+        frame, source, with_heights = NOWHERE, "nothing", False
         if marks := store.marks():
             middle = sorted(marks, key=lambda mark: (mark.lat, mark.lon))[len(marks) // 2]
             marked = Marked.of(store, surveyed := SiteFrame.around(middle.lat, middle.lon), pictures)

@@ -1,4 +1,4 @@
-"""What the View screen is told of a map's gaps, and the tap that makes their flight the site's plan."""
+"""What the View screen is told of a map's gaps, and the taps that make their flight, or an orbit, the site's plan."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from edge.appliance.folder import Appliance
 from edge.maps.library import dems
 from edge.pilot.logbook import Logbook, is_dry_run
-from edge.planning import refill
+from edge.planning import orbit, refill
 from edge.planning.desk import LIMIT_S, current_draft, plan_version, planner, save_gap_plan
 from edge.planning.showing import outlines
 from edge.planning.wording import briefly
@@ -50,6 +50,16 @@ def take_gap_flight(appliance: Appliance, site: Site) -> None:
         raise OverflightError("The survey is not flown to its end. Go on with it on the Fly screen.")
     offer = _offer(appliance, site)
     save_gap_plan(site, offer.file, offer.whole, version)
+
+
+def take_orbit(appliance: Appliance, site: Site, building: int) -> bool:
+    """Whether DJI's app is to fly it."""
+    version = plan_version(site)
+    if _is_half_flown(site):
+        raise OverflightError("The survey is not flown to its end. Go on with it on the Fly screen.")
+    offer = planner.call(LIMIT_S, orbit.offer, site, current_draft(appliance, site), dems(appliance), building)
+    save_gap_plan(site, offer.file, offer.whole, version)
+    return offer.shown["by_dji"]
 
 
 def _described(site: Site) -> dict[str, Any]:

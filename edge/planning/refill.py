@@ -50,7 +50,11 @@ def offer(site: Site, draft: Draft, dems: Sequence[Dem]) -> Offer | None:
     if not (found := findings_of(site)).gaps.shapes:
         return None
     survey = survey_of(found, draft, dems)
-    plan, whole = flight_over(found, survey), whole_plan(site)
+    return offer_of(site, flight_over(found, survey), survey)
+
+
+def offer_of(site: Site, plan: Plan, survey: Plan) -> Offer:
+    whole = whole_plan(site)
     return Offer(format_qgc(plan), whole.read_bytes() if whole.exists() else format_qgc(survey), shown(plan))
 
 
@@ -84,17 +88,22 @@ def flight_over(found: Findings, survey: Plan) -> Plan:
     gaps = to_regions(frame, shapely.union_all(found.gaps.shapes))
     places = to_places(frame, [np.median(picture.ties, axis=0) for picture in pictures])
     aims = [Aim(place, height_m(picture)) for place, picture in zip(places, pictures, strict=True)]
-    tops, flown_alt_m = mapped_heights(found.site), float(np.median([each.pose.centre[2] for each in pictures]))
-    home_alt_m = survey.home_alt_m if survey.terrain else flown_alt_m - usual_m
+    tops = mapped_heights(found.site)
     room_m = survey.limits.ceiling_m - UNDER_CEILING_M - usual_m
     for rise_m in np.arange(0, max(room_m, 0) + _RISE_M, _RISE_M).clip(0, max(room_m, 0)).tolist():
         plan = gap_flight(survey, gaps, aims, rise_m)
-        if not (tops and check_surface(replace(plan, home_alt_m=home_alt_m), tops)):
+        if not (tops and check_surface(replace(plan, home_alt_m=home_alt_m(found, survey)), tops)):
             return replace(plan, notes=_notes(found, rise_m))
     raise OverflightError(
         f"Even at the ceiling, a flight over the gaps passes within {survey.limits.clearance_m:g} m of what the map "
         "shows. Make the tall things no-fly zones, or take off from higher ground."
     )
+
+
+def home_alt_m(found: Findings, survey: Plan) -> float:
+    """On the map's own heights."""
+    flown_alt_m = float(np.median([each.pose.centre[2] for each in found.pictures]))
+    return survey.home_alt_m if survey.terrain else flown_alt_m - survey_height_m(survey)
 
 
 def _notes(found: Findings, rise_m: float) -> tuple[str, ...]:

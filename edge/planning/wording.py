@@ -17,6 +17,7 @@ _BRIEF = {
     r"The autopilot's own return does not follow .* up to (\d+) m.*": (
         r"An emergency return may be \1 m above the ground, over the ceiling."
     ),
+    r"This flight only circles.*": "Only an orbit round one building. Any change here plans the whole survey again.",
     r"This flight fills only the map's gaps.*": "Only the map's gaps. Any change here plans the whole survey again.",
     r"The high pass is left out.*": "No high pass: the map pass is about as high.",
     r"The \.kmz is for DJI Pilot 2.*": "DJI Pilot 2 may not fly this aircraft or camera. Check the route there.",

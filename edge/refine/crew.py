@@ -1,8 +1,8 @@
-"""Running a stage's tasks in the pool, and saying how far the whole refinement has come."""
+"""Running a stage's tasks in the pool, and saying how far the whole work has come."""
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -34,9 +34,14 @@ _SHARES = {
 class Crew:
     """A `processing.tasks.Run`."""
 
-    def __init__(self, make_pool: Callable[[], Executor], on_progress: OnProgress) -> None:
+    def __init__(
+        self,
+        make_pool: Callable[[], Executor],
+        on_progress: OnProgress,
+        shares: Mapping[str, tuple[float, float]] = _SHARES,
+    ) -> None:
         self._make_pool, self._pool, self._on_progress = make_pool, make_pool(), on_progress
-        self._share = 0.0
+        self._share, self._shares = 0.0, shares
         self.seconds: dict[str, float] = defaultdict(float)
 
     def __call__(self, stage: str, task: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> list[_Result]:
@@ -52,7 +57,7 @@ class Crew:
         raise OverflightError(f"{stage} failed, perhaps for want of memory. Close other programs, and run again.")
 
     def tell(self, stage: str, done: float = 0.0) -> None:
-        start, end = _SHARES.get(stage, (0, 0))
+        start, end = self._shares.get(stage, (0, 0))
         self._share = max(self._share, start + done * (end - start))
         self._on_progress(stage, self._share)
 

@@ -17,7 +17,11 @@ from processing.files import sync
 DATABASE = "site.db"
 SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
-FURTHER_PRODUCTS = ("calibration.json", "report.html", "mesh.glb", "tiles", "thermal.tif")
+SCENE_PRODUCTS = (
+    *("dtm.tif", "classes.tif", "scene.glb", "scene.json", "assets"),
+    *(f"{layer}.geojson" for layer in ("buildings", "trees", "roads", "objects")),
+)
+FURTHER_PRODUCTS = ("calibration.json", "report.html", "mesh.glb", "tiles", "thermal.tif", *SCENE_PRODUCTS)
 """Not every set has them. They belong to their set, and go when it does."""
 _SIDECARS = tuple(name + suffix for name in PRODUCTS + FURTHER_PRODUCTS for suffix in (".aux.xml", ".ovr", ".msk"))
 """What GIS programs write beside a product. They describe that very file, and go with it."""
@@ -61,6 +65,11 @@ class Site:
     @property
     def products(self) -> Path:
         return self.root / "products"
+
+    @property
+    def trees(self) -> Path:
+        """A user's own assets for the scene."""
+        return self.root / "trees"
 
     @property
     def survey(self) -> Path:

@@ -11,6 +11,7 @@ from edge.site.folder import Site
 from edge.site.surface import lookout
 from processing.arrays import Array
 from processing.geo.frame import SiteFrame
+from processing.scene.classes import COLOURS
 from processing.surface.tiles import TILE
 from processing.view.change import Comparison
 from processing.view.mosaic import GeoTiff, Mosaic
@@ -38,6 +39,8 @@ _COVERAGE = (
     Key("5+", "#7dffc0a0"),
 )
 _WARMTH = Key("Cooler", "#000000"), Key("Warmer", "#ffffff")
+_KIND_NAMES = "Other", "Ground", "Low", "Shrub", "Tree", "Built", "Water", "Road"
+_KINDS = tuple(Key(name, f"#{bytes(rgb).hex()}a8") for name, rgb in zip(_KIND_NAMES, COLOURS.values(), strict=True))
 _SPAN_PX, _SPAN_SHARES = 1024, (0.001, 0.9999)
 _COMPASS = "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"
 
@@ -153,6 +156,27 @@ def _thermal(site: Site, surface: Surface) -> Layer | None:
     return Layer(surface.frame, values.box, values.step_m, values.version, draw, Legend(_WARMTH, note, smooth=True))
 
 
+def _classes_layer(site: Site, surface: Surface) -> Layer | None:
+    try:
+        kinds = GeoTiff(site.products / "classes.tif", surface.frame)
+    except OSError:
+        return None
+    table = np.full(256, -1, np.int8)
+    table[list(COLOURS)] = range(len(COLOURS))
+
+    def draw(corners: Array) -> Array:
+        box = Box.around(corners).within(kinds.box)
+        if not (patch := box and kinds.patch(box, math.dist(corners[0], corners[1]) / TILE[1])):
+            return paint_classes(np.full(TILE, -1), _KINDS)
+        # Codes cannot be blended, so each pixel takes the class that covers most of it.
+        codes = np.nan_to_num(patch.values).astype(np.uint8)
+        found = np.unique(codes)
+        shares = [patch.holding((codes == code).astype(np.float32)).warped(corners, TILE) for code in found]
+        return paint_classes(np.where(present(shares[0]), table[found[np.argmax(shares, axis=0)]], -1), _KINDS)
+
+    return Layer(surface.frame, kinds.box, kinds.step_m / 2, kinds.version, draw, Legend(_KINDS, ""))
+
+
 def _earlier(comparison: Comparison) -> Layer:
     ortho = comparison.older.ortho
     return Layer(
@@ -213,5 +237,6 @@ LAYERS: dict[str, Callable[[Site, Surface], Layer | None]] = {
     "coverage": _coverage,
     "terrain": _terrain,
     "thermal": _thermal,
+    "classes": _classes_layer,
 }
 COMPARISONS: dict[str, Callable[[Comparison], Layer | None]] = {"earlier": _earlier, "change": _change}

@@ -18,6 +18,7 @@ from processing.surface.tiles import bounds_of
 
 _MOST_WAITING = 24
 _OF_REPORT = ("verdict", "summary", "photos", "registered", "ortho_m", "position_m", "heights", "quality", "placed")
+_OF_SCENE = ("buildings", "poorly_seen", "trees")
 
 
 def map_state(site: Site) -> dict[str, Any]:
@@ -50,6 +51,7 @@ def map_state(site: Site) -> dict[str, Any]:
         "report": _in_brief(site.read_report()),
         "files": [name for name in PRODUCTS + FURTHER_PRODUCTS if (site.products / name).is_file()],
         "model": {"version": model, **asdict(view.frame)} if view.frame and (model := model_version(site)) else None,
+        "scene": scene | asdict(view.frame) if view.frame and (scene := _scene(site)) else None,
         "earlier": [
             {"survey": each.number, "taken": _local_time(taken_s.get(each.number))}
             for each in surveys(site)[:-1]
@@ -61,6 +63,14 @@ def map_state(site: Site) -> dict[str, Any]:
 def model_version(site: Site) -> str | None:
     written = stamp(site.products / "tiles" / "tileset.json")
     return "-".join(f"{part:x}" for part in written) or None
+
+
+def _scene(site: Site) -> dict[str, Any] | None:
+    try:
+        summary = json.loads((path := site.products / "scene.json").read_text(encoding="utf-8"))
+    except (FileNotFoundError, ValueError):
+        return None
+    return {key: summary.get(key) for key in _OF_SCENE} | {"version": "-".join(f"{part:x}" for part in stamp(path))}
 
 
 def cameras(site: Site) -> list[list[Any]]:

@@ -73,6 +73,10 @@ _FIRST_TABLES = (
         version INTEGER NOT NULL,                  -- rises with each change
         content TEXT                               -- null once deleted
     )""",
+    """CREATE TABLE repaints (                     -- a later row overrules an earlier
+        id TEXT PRIMARY KEY,                       -- chosen by the phone, as a marker's is
+        paint TEXT NOT NULL, points TEXT NOT NULL
+    )""",
     """CREATE TABLE blocks (
         survey INTEGER NOT NULL REFERENCES surveys,
         pixel_m REAL NOT NULL, row INTEGER NOT NULL, col INTEGER NOT NULL,

@@ -26,21 +26,21 @@ def _measured(block: Block, path: Path) -> tuple[Array, Array]:
     return np.column_stack([block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured], heights[measured]]), colour[measured]
 
 
-def write_points(frame: SiteFrame, parts: Iterable[tuple[Array, Array]], out: Path) -> None:
-    """Each part is some site points and their RGB."""
+def write_points(frame: SiteFrame, parts: Iterable[tuple[Array, ...]], out: Path, geoid: bool = True) -> None:
+    """Each part is some site points, their RGB, and perhaps their classes. Without `geoid`, heights name no datum."""
     header = laspy.LasHeader(point_format=7, version="1.4")
     header.scales, header.offsets = np.full(3, 0.001), np.array([frame.east_m, frame.north_m, 0])
     header.generating_software = "Overflight"
     # LAS 1.4 asks for WKT 1.
-    wkt = CRS(f"EPSG:{frame.epsg}+{_EGM96_HEIGHT}").to_wkt("WKT1_GDAL")
+    wkt = CRS(f"EPSG:{frame.epsg}+{_EGM96_HEIGHT}" if geoid else frame.epsg).to_wkt("WKT1_GDAL")
     header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(wkt))
     header.global_encoding.wkt = True
     with laspy.open(out, "w", header=header, laz_backend=laspy.LazBackend.Lazrs) as writer:
-        for places, colours in parts:
+        for places, colours, *classes in parts:
             if len(places):
                 points = laspy.ScaleAwarePointRecord.zeros(len(places), header=header)
                 points.x, points.y, points.z = (places + header.offsets).T
                 points.red, points.green, points.blue = colours.T.astype(np.uint16) * 257
                 points.return_number[:] = points.number_of_returns[:] = 1
-                points.classification[:] = _OTHER
+                points.classification[:] = classes[0] if classes else _OTHER
                 writer.write_points(points)

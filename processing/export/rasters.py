@@ -57,7 +57,11 @@ def write_heights(
 def write_blocks(
     frame: SiteFrame, blocks: Collection[Block], out: Path, side: int, bands: Callable[[Block], Array], **profile: Any
 ) -> None:
-    """`bands` gives a block's (count, side, side) array. `side` is a multiple of 16, and `profile` is rasterio's."""
+    """`bands` gives a block's (count, side, side) array. `side` is a multiple of 16, and `profile` is rasterio's.
+
+    With a `palette` in it, the values are classes.
+    """
+    palette = profile.pop("palette", None)
     rows, columns = [block.row for block in blocks], [block.column for block in blocks]
     first = Block(next(iter(blocks)).pixel_m, min(rows), min(columns))
     size_m = round(first.side_m / side, 9)
@@ -71,9 +75,11 @@ def write_blocks(
     plain = out.with_suffix(".plain.tif")
     with rasterio.Env(GDAL_CACHEMAX=64 << 20, COG_TMP_COMPRESSION="NONE"):
         with rasterio.open(plain, "w", driver="GTiff", **layout, **profile) as raster:
+            if palette:
+                raster.write_colormap(1, palette)
             for block in sorted(blocks):
                 window = Window((block.column - first.column) * side, (block.row - first.row) * side, side, side)
                 raster.write(bands(block), window=window)
         packing = {"compress": "deflate", "level": 1, "predictor": "yes", "num_threads": 2, "bigtiff": "if_safer"}
-        rasterio.shutil.copy(plain, out, driver="COG", overview_resampling="average", **packing)
+        rasterio.shutil.copy(plain, out, driver="COG", overview_resampling="mode" if palette else "average", **packing)
     plain.unlink()

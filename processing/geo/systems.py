@@ -12,7 +12,7 @@ _MARGIN_DEG = 3
 _SWAPPED = "has its axes swapped: longitude or easting comes first"
 
 
-def _named_crs(content: str) -> CRS | None:
+def named_crs(content: str) -> CRS | None:
     text = content.strip(' \t\xa0,;"')
     words = " ".join(re.split(r'[\s,;"]+', text)).upper().replace("WGS 84", "WGS84")
     if words == "WGS84":
@@ -74,6 +74,6 @@ class System:
 @lru_cache(maxsize=8)
 def named_system(content: str) -> System | None:
     try:
-        return System(crs) if (crs := _named_crs(content)) else None
+        return System(crs) if (crs := named_crs(content)) else None
     except ProjError:  # Such as that of another planet.
         return None

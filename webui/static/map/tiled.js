@@ -14,7 +14,7 @@ export function onMapChange(listener) {
   let known;
   watch("map", (state) => {
     // What is worked out from the whole map may lag while it grows, so its coming to rest counts too.
-    const now = [state.revision, state.running, state.finished].join();
+    const now = [state.revision, state.running, state.finished, state.scene?.version].join();
     if (now !== known) listener(state);
     known = now;
   });

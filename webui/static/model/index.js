@@ -14,13 +14,13 @@ function whyNoModel({ report }, job) {
 }
 
 function showEmpty(state, job) {
-  const showing = Boolean(state.model && canDraw), [title, text] = state.model ? NO_3D : whyNoModel(state, job);
+  const made = state.model ?? state.scene, showing = Boolean(made && canDraw), [title, text] = made ? NO_3D : whyNoModel(state, job);
   document.querySelector(".mapped").classList.toggle("showing", showing);
   byId("empty").hidden = showing;
   setText(byId("empty-title"), title);
   setText(byId("empty-text"), text);
   Object.assign(byId("making"), { hidden: !isUnderWay(job), value: job?.share ?? 0 });
-  byId("make")?.toggleAttribute("hidden", Boolean(state.model || !state.report || isUnderWay(job)));
+  byId("make")?.toggleAttribute("hidden", Boolean(made || !state.report || isUnderWay(job)));
   byId("unplaced").hidden = !isUnplaced(state);
 }
 
@@ -53,12 +53,22 @@ function showModel(canvas) {
   const point = new TappedPoint(viewer, canvas);
   offerControls(viewer.steering);
   byId("reload").addEventListener("click", () => location.reload());
-  let version = null;
-  watchModel((state) => {
-    point.follow(state);
-    const now = state.model?.version ?? null;
-    if (now !== version) viewer.show(version = now);
-  });
+  let version = null, state = {}, wanted = location.hash === "#scene" ? "scene" : "model";
+  const kinds = [...document.querySelectorAll("[data-show]")];
+  function choose() {
+    const kind = state[wanted] ? wanted : state.model ? "model" : "scene", now = state[kind]?.version ?? null;
+    byId("kinds").hidden = !(state.model && state.scene);
+    for (const button of kinds) button.ariaPressed = button.dataset.show === kind;
+    point.follow(state, state[kind]);
+    if (now !== version) viewer.show(version = now, kind === "scene");
+  }
+  for (const button of kinds) {
+    button.addEventListener("click", () => {
+      history.replaceState(null, "", `#${wanted = button.dataset.show}`);
+      choose();
+    });
+  }
+  watchModel((now) => choose(state = now));
 }
 
 watchModel(showEmpty);

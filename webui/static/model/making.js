@@ -5,12 +5,12 @@ import { refresh, watch } from "../lib/live.js";
 export const isUnderWay = (job) => ["queued", "running"].includes(job?.state);
 export const isUnplaced = ({ report }) => report?.placed === "unplaced";
 
-// Call `listener` with the map's state and the model's job, if it has one, whenever either changes.
-export function watchModel(listener) {
+// Call `listener` with the map's state and its job of that kind, if it has one, whenever either changes.
+export function watchModel(listener, wanted = "model") {
   const news = {};
   const tell = (fresh) => {
     const { map, work } = Object.assign(news, fresh);
-    if (map && work) listener(map, work.jobs.findLast(({ kind }) => kind === "model"));
+    if (map && work) listener(map, work.jobs.findLast(({ kind }) => kind === wanted));
   };
   watch("map", (map) => tell({ map }));
   watch("jobs", (work) => tell({ work }));
@@ -23,5 +23,10 @@ export function doing({ state, stage, share }) {
 
 export async function orderModel(quality) {
   await api("POST", siteApi("jobs"), { kind: "model", quality });
+  refresh();
+}
+
+export async function orderScene() {
+  await api("POST", siteApi("jobs"), { kind: "scene" });
   refresh();
 }

@@ -31,9 +31,9 @@ export class TappedPoint {
   }
 
   // A new model may have moved the ground from under the point.
-  follow(state) {
-    const same = state.model?.version === this.#state.model?.version;
-    this.#state = state;
+  follow(state, shown) {
+    const same = shown?.version === this.#state.shown?.version;
+    this.#state = { ...state, shown };
     this.#choose(same ? this.#point : null);
   }
 
@@ -45,7 +45,7 @@ export class TappedPoint {
 
   #choose(point) {
     this.#point = point;
-    const unplaced = isUnplaced(this.#state), place = point && locate(this.#state.model, point);
+    const unplaced = isUnplaced(this.#state), place = point && locate(this.#state.shown, point);
     const [heading, detail] = !place
       ? ["Tap the model", `for a point's ${unplaced ? "height" : "grid and height"}`]
       : unplaced

@@ -12,7 +12,7 @@ const RETRY_MS = 3000;
 const ANISOTROPY = 4, GL_LINEAR = 9729;
 
 // The stock loader fetches a tile's picture from a blob: address, which the content-security policy forbids.
-const embeddedPictures = (parser) => ({
+export const embeddedPictures = (parser) => ({
   name: "embedded pictures",
   loadTexture(index) {
     const { source, sampler } = parser.json.textures[index], { bufferView, mimeType } = parser.json.images[source];
@@ -42,6 +42,7 @@ export class SiteTiles extends TilesRenderer {
     this.group.updateMatrixWorld(true);
     this.manager.addHandler(/\.gl(b|tf)$/, new GLTFLoader(this.manager).register(embeddedPictures));
     this.registerPlugin({ preprocessURL: (url) => Object.assign(new URL(url), { search: `v=${version}` }).href });
+    this.addEventListener("load-root-tileset", () => this.dispatchEvent({ type: "ready" }));
     this.addEventListener("needs-update", onChange);
     this.addEventListener("load-error", ({ tile }) => {
       this.#failed.add(tile);

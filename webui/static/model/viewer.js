@@ -1,5 +1,6 @@
 // The model on a canvas. A frame is drawn only when something has changed, to spare the battery.
 import { Color, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
+import { SiteScenery } from "./scenery.js";
 import { Steering } from "./steering.js";
 import { SiteTiles } from "./tiles.js";
 
@@ -29,12 +30,12 @@ export class Viewer {
   }
 
   // Null shows nothing, and frees the memory.
-  show(version) {
+  show(version, clean) {
     this.tiles?.dispose();
-    const tiles = this.tiles = version && new SiteTiles(version, this.redraw);
+    const tiles = this.tiles = version && new (clean ? SiteScenery : SiteTiles)(version, this.redraw);
     if (!tiles) return;
-    tiles.setCamera(this.camera);
-    tiles.addEventListener("load-root-tileset", () => tiles === this.tiles && this.steering.follow(tiles));
+    tiles.setCamera?.(this.camera);
+    tiles.addEventListener("ready", () => tiles === this.tiles && this.steering.follow(tiles));
     this.#scene.add(tiles.group);
     this.redraw();
   }
@@ -71,8 +72,8 @@ export class Viewer {
     const { tiles } = this;
     if (!tiles) return;
     this.steering.confine();
-    tiles.setResolutionFromRenderer(this.camera, this.renderer);
-    tiles.update();
+    tiles.setResolutionFromRenderer?.(this.camera, this.renderer);
+    tiles.update?.();
     this.renderer.render(this.#scene, this.camera);
     this.#onDrawn();
     requestAnimationFrame(() => tiles.hasRoomAgain && this.redraw());

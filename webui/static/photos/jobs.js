@@ -7,13 +7,14 @@ import { showNote, showWork } from "./work.js";
 
 export const isOpen = ({ state }) => ["queued", "running", "waiting"].includes(state);
 
-function noteOfModel({ state, message }) {
-  if (state === "failed") return { text: `The finished model could not be made. ${message}`, tone: "poor" };
-  return state === "cancelled" && { text: "The finished model was cancelled. Retry goes on from where it stopped." };
+function noteOfModel({ kind, state, message }) {
+  const what = kind === "scene" ? "The scene" : "The finished model";
+  if (state === "failed") return { text: `${what} could not be made. ${message}`, tone: "poor" };
+  return state === "cancelled" && { text: `${what} was cancelled.${kind === "scene" ? "" : " Retry goes on from where it stopped."}` };
 }
 
 function noteOf(job, cutOff, followed) {
-  if (job.kind === "model") return noteOfModel(job);
+  if (job.kind !== "map") return noteOfModel(job);
   if (job.state === "failed") return { text: `${followed ? "An earlier job failed: " : ""}${job.message}`, tone: "poor" };
   if (job.state === "cancelled") return { text: "Mapping was cancelled. Retry goes on from where it stopped." };
   const missing = `${plural(job.missing, "file has", "files have")} not arrived.`;
@@ -52,7 +53,7 @@ export class JobList {
     const open = isOpen(job), cutOff = open && job.missing > 0 && !this.#sender.sends(job.id);
     const idle = { queued: "Waiting its turn", running: "Starting", waiting: "Waiting for photos" }[job.state];
     node.querySelector(".work").hidden = !open;
-    const doing = `${job.kind === "model" ? "3D model: " : ""}${job.stage ?? idle}`;
+    const doing = `${{ model: "3D model: ", scene: "Scene: " }[job.kind] ?? ""}${job.stage ?? idle}`;
     if (open) showWork(node.querySelector(".work"), doing, job.share ?? 0, cutOff ? null : job.left_s);
     showNote(node.querySelector("[role=status]"), noteOf(job, cutOff, followed));
     const offered = { proceed: cutOff && job.arrived > 0, retry: !open, dismiss: !open };

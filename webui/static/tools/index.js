@@ -2,6 +2,7 @@
 import { isOperator } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { switchGrid } from "../map/grid.js";
+import { BuildingCard } from "../view/scene.js";
 import { Editor } from "./editor.js";
 import { MarkerCard } from "./marker-card.js";
 import { MarkerList } from "./marker-list.js";
@@ -9,6 +10,7 @@ import { markerAt, showMarkers } from "./markers-layer.js";
 import { Measure } from "./measure.js";
 import { Panels } from "./panels.js";
 import { Place } from "./place.js";
+import { offerRepaint } from "./repaint.js";
 import { Sketch } from "./sketch.js";
 
 export function startTools(map) {
@@ -16,13 +18,15 @@ export function startTools(map) {
   const panels = new Panels(map, ({ point, lngLat }) => {
     const id = markerAt(map, point);
     if (id) card.open(id);
-    else place.open(lngLat);
+    else if (!building.openAt(point)) place.open(lngLat);
   });
   const sketch = new Sketch(map);
   const editor = isOperator ? new Editor(panels, sketch) : null;
   const place = new Place(map, panels, editor);
   const measure = new Measure(map, panels, sketch, editor);
   const card = new MarkerCard(map, panels, measure, editor);
+  const building = new BuildingCard(map, panels);
+  if (isOperator) offerRepaint(map, panels, sketch);
   const list = new MarkerList(panels, card);
   byId("measure-line").addEventListener("click", () => measure.open("line"));
   byId("measure-area").addEventListener("click", () => measure.open("area"));

@@ -52,6 +52,7 @@ export function offerLayers(map, photos, follower) {
       lookUrl = url;
     }
     map.setLayoutProperty("ortho", "visibility", OPAQUE.includes(chosen.look) ? "none" : "visible");
+    map.fire("look", { look: chosen.look });
     contours.show(chosen.contours);
     photos.showCameras(chosen.cameras);
     showNote("cameras", chosen.cameras && "Dot: a mapped photo. Ring: not mapped.");
@@ -91,8 +92,10 @@ export function offerLayers(map, photos, follower) {
     const same = surveys(now) === surveys(state);
     state = now;
     swipe.label(now);
-    byId("thermal").hidden = !now.files.includes("thermal.tif");
-    if (byId("thermal").hidden && chosen.look === "thermal") choose({ look: "ortho" });
+    for (const look of ["thermal", "classes"]) {
+      byId(look).hidden = !now.files.includes(`${look}.tif`);
+      if (byId(look).hidden && chosen.look === look) choose({ look: "ortho" });
+    }
     follow();
     if (same) return showSurveys();
     const options = now.earlier.toReversed().map((each) => {

@@ -4,16 +4,18 @@ import { byId, onPress, setText } from "../lib/dom.js";
 import { refresh } from "../lib/live.js";
 import { doing, isUnderWay, orderModel, watchModel } from "../model/making.js";
 
-const ON_SHOW = { live: "Live map", standard: "Standard model", high: "High-quality model" };
+const ON_SHOW = { live: "Live map", standard: "Standard model", high: "High-quality model", cloud: "Point cloud" };
 const ABOUT = {
   live: "The live map is on show. The finished model is more exact, and has walls, true 3D and a report.",
   standard: "The standard model is on show. High quality has finer detail, and takes several times as long.",
   high: "The high-quality model is on show.",
+  cloud: "This site was made from a point cloud, so it has a scene but no model from photos.",
 };
 
 function headline(quality, job) {
   if (isUnderWay(job)) return [`${ON_SHOW[quality]} · refining`, doing(job), ""];
   if (job?.state === "failed") return [ON_SHOW[quality], "Refining failed: tap to see why", "poor"];
+  if (quality === "cloud") return [ON_SHOW.cloud, "Tap for its scene", ""];
   if (quality !== "live") return [ON_SHOW[quality], "Tap for its report", ""];
   return [ON_SHOW.live, isOperator ? "Tap to make it 3D" : "No finished model yet", ""];
 }
@@ -30,7 +32,7 @@ function showRow(state, quality, job) {
   setText(byId("model-quality"), first);
   setText(byId("model-doing"), second);
   byId("model-status").className = `note ${tone}`;
-  byId("to-model").hidden = !state.model;
+  byId("to-model").hidden = !(state.model || state.scene);
 }
 
 function showDialog({ files, finished }, quality, job) {
@@ -41,7 +43,7 @@ function showDialog({ files, finished }, quality, job) {
   Object.assign(byId("model-progress"), { hidden: !busy, value: job?.share ?? 0 });
   const offered = {
     "make-standard": !busy && (quality === "live" || !current),
-    "make-high": busy ? job.quality !== "high" : quality !== "high" || !current,
+    "make-high": busy ? job.quality !== "high" : !["high", "cloud"].includes(quality) || !current,
     "cancel-model": busy,
   };
   for (const [id, shown] of Object.entries(offered)) byId(id)?.toggleAttribute("hidden", !shown);

@@ -1,0 +1,1 @@
+"""Making a site's clean scene, and classifying a cloud."""

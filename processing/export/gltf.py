@@ -1,0 +1,137 @@
+"""A lit glTF 2.0 scene with materials and shared meshes. The site's east, up and south become x, y and z."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from processing.arrays import Array
+from processing.export.glb import COMPONENTS, INDICES, SAMPLER, VERTICES, write_container, y_up
+
+_ROUGHNESS = {"water": 0.15}
+
+
+@dataclass(frozen=True)
+class Look:
+    surface: str
+    """What it is: the material's name, and `surface` in its extras."""
+    colour: tuple[int, int, int] = (255, 255, 255)
+    """sRGB. It tints the picture."""
+    picture: bytes | None = None
+    """JPEG or PNG."""
+    cut_out: bool = False
+    """It is seen from both sides, and only where the picture is opaque."""
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    vertices: Array
+    faces: Array
+    normals: Array
+    """Of any length."""
+    look: Look
+    uvs: Array | None = None
+
+    def compact(self) -> "Part":
+        """Without the vertices that no face uses."""
+        used, faces = np.unique(self.faces, return_inverse=True)
+        uvs = None if self.uvs is None else self.uvs[used]
+        return replace(self, vertices=self.vertices[used], faces=faces, normals=self.normals[used], uvs=uvs)
+
+
+class Gltf:
+    def __init__(self) -> None:
+        self._lists: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._chunks: list[bytes] = []
+        self._size = 0
+        self._known: dict[Hashable, Any] = {}
+
+    def mesh(self, parts: Sequence[Part], looks: Sequence[Look] | None = None) -> int:
+        """`looks` stand in for the parts' own. A part is stored once, however often it is used."""
+        key = tuple(parts), tuple(looks or (part.look for part in parts))
+        if key not in self._known:
+            pairs = (pair for pair in zip(*key, strict=True) if len(pair[0].faces))
+            primitives = [self._geometry(part) | {"material": self._material(look)} for part, look in pairs]
+            self._known[key] = self._add("meshes", {"primitives": primitives})
+        return self._known[key]
+
+    def node(
+        self,
+        name: str,
+        mesh: int | None = None,
+        children: Sequence[int] = (),
+        at: Sequence[float] = (),
+        scale: Sequence[float] = (),
+        turn: float = 0.0,
+        extras: Mapping[str, Any] | None = None,
+    ) -> int:
+        """`at` and `scale` are along east, north and up. `turn` is about the vertical, in radians."""
+        optional = {
+            "children": list(children),
+            "translation": at and [round(at[0], 3), round(at[2], 3), round(-at[1], 3)],
+            "scale": scale and [round(scale[axis], 3) for axis in (0, 2, 1)],
+            "rotation": turn and [0, math.sin(turn / 2), 0, math.cos(turn / 2)],
+            "extras": extras,
+        }
+        node = {"name": name} | {key: value for key, value in optional.items() if value}
+        return self._add("nodes", node | ({} if mesh is None else {"mesh": mesh}))
+
+    def scene(self, name: str, nodes: Sequence[int]) -> None:
+        """The first is the one on show."""
+        self._add("scenes", {"name": name, "nodes": list(nodes)})
+
+    def write(self, out: Path, extras: Mapping[str, Any]) -> None:
+        write_container({"scene": 0, "samplers": [SAMPLER], **self._lists}, extras, self._size, self._chunks, out)
+
+    def _add(self, kind: str, entry: dict[str, Any]) -> int:
+        self._lists[kind].append(entry)
+        return len(self._lists[kind]) - 1
+
+    def _view(self, data: bytes, **more: int) -> int:
+        view = self._add("bufferViews", {"buffer": 0, "byteOffset": self._size, "byteLength": len(data), **more})
+        self._chunks.append(data)
+        self._size += len(data) + -len(data) % 4
+        return view
+
+    def _accessor(self, values: Array) -> int:
+        view = self._view(values.tobytes(), target=VERTICES if values.ndim > 1 else INDICES)
+        kind = f"VEC{values.shape[1]}" if values.ndim > 1 else "SCALAR"
+        limits = {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()} if kind == "VEC3" else {}
+        accessor = {"bufferView": view, "componentType": COMPONENTS[values.dtype.name], "type": kind}
+        return self._add("accessors", accessor | {"count": len(values)} | limits)
+
+    def _geometry(self, part: Part) -> dict[str, Any]:
+        if part not in self._known:
+            normals = np.where(part.normals.any(axis=1)[:, None], part.normals, (0, 0, 1))
+            arrays = {
+                "POSITION": y_up(part.vertices),
+                "NORMAL": y_up(normals / np.linalg.norm(normals, axis=1)[:, None]),
+            }
+            arrays |= {} if part.uvs is None else {"TEXCOORD_0": part.uvs.astype("<f4")}
+            self._known[part] = {
+                "attributes": {name: self._accessor(values) for name, values in arrays.items()},
+                "indices": self._accessor(part.faces.astype("<u2" if len(normals) < 0xFFFF else "<u4").ravel()),
+            }
+        return self._known[part]
+
+    def _material(self, look: Look) -> int:
+        if look not in self._known:
+            colour = [round((each / 255) ** 2.2, 4) for each in look.colour]
+            surface = {"baseColorFactor": [*colour, 1], "metallicFactor": 0}
+            surface |= {"roughnessFactor": _ROUGHNESS.get(look.surface, 1)}
+            surface |= {"baseColorTexture": {"index": self._texture(look.picture)}} if look.picture else {}
+            material = {"name": look.surface, "pbrMetallicRoughness": surface, "extras": {"surface": look.surface}}
+            cut = {"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": True} if look.cut_out else {}
+            self._known[look] = self._add("materials", material | cut)
+        return self._known[look]
+
+    def _texture(self, picture: bytes) -> int:
+        if picture not in self._known:
+            kind = "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
+            image = self._add("images", {"bufferView": self._view(picture), "mimeType": kind})
+            self._known[picture] = self._add("textures", {"sampler": 0, "source": image})
+        return self._known[picture]

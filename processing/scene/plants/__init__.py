@@ -1,0 +1,1 @@
+"""Single trees and shrubs, and the assets that stand in for them."""

@@ -1,0 +1,106 @@
+"""One block's ground as triangles, with a picture from which all that stood on it has been taken away."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import rasterio
+import shapely
+from rasterio.enums import Resampling
+from rasterio.vrt import WarpedVRT
+
+from processing.arrays import Array
+from processing.export.gltf import Look, Part
+from processing.geo.frame import SiteFrame
+from processing.render.images import filled, to_jpeg
+from processing.scene.classes import BARE, Class
+from processing.scene.grid import Grid, grown, nearest
+from processing.scene.sheets import SIDE, Sheets
+from processing.scene.tin import triangulate
+
+_MARGIN_CELLS = 32
+_EDGE_CELLS = 4
+"""Between the vertices along a block's edge. Neighbours share them, so there are no cracks."""
+_TOLERANCE_CELLS = 0.12
+_SURFACES = {Class.GROUND: "ground", Class.ROAD: "road", Class.WATER: "water"}
+_EARTH = 112, 116, 84
+
+
+def terrain_of(block: Grid, sheets: Sheets, ortho: Path, frame: SiteFrame, texels: int, triangles: int) -> list[Part]:
+    """`texels` along the picture's side is a multiple of the block's cells."""
+    grid = block.widened(_MARGIN_CELLS)
+    cells, inner = sheets.cells(grid), grid.window(block)
+    mapped = cells["kind"] != Class.NONE
+    if not mapped[inner].any():
+        return []
+    heights = nearest(cells["ground"], np.isfinite(cells["ground"]))
+    cover = np.where(mapped, nearest(cells["kind"], bare), 0) if (bare := _bare(cells)).any() else mapped * Class.GROUND
+    fixed, wanted = _fixed_points(block, cover[inner]), np.zeros(grid.shape, bool)
+    wanted[inner] = mapped[inner]
+    most = len(fixed) + triangles // 2
+    vertices, faces = triangulate(grid, heights, wanted, fixed, _TOLERANCE_CELLS * grid.cell_m, most)
+
+    south, east = np.gradient(cv2.blur(heights, (5, 5)), grid.cell_m)
+    normals = np.column_stack([-grid.sample(east, vertices), grid.sample(south, vertices), np.ones(len(vertices))])
+    uvs = (vertices[:, :2] - np.array(block.bounds)[[0, 3]]) / (SIDE * grid.cell_m) * (1, -1)
+    picture = to_jpeg(_picture(grid, cells, cover, ortho, frame, texels // SIDE), 85)
+    kinds = cover.ravel()[grid.keys(vertices[faces].mean(axis=1))]
+    return [
+        Part(vertices, faces[kinds == kind], normals, Look(surface, picture=picture), uvs).compact()
+        for kind, surface in _SURFACES.items()
+        if (kinds == kind).any()
+    ]
+
+
+def _bare(cells: Array) -> Array:
+    """What stands on the ground is taken to stand on plain ground, unless it overhangs a road or water."""
+    return np.isin(cells["kind"], BARE)
+
+
+def _fixed_points(block: Grid, cover: Array) -> Array:
+    """Round the block, and along each border between covers, so that no triangle lies across one."""
+    square = shapely.box(*block.bounds)
+    rim = shapely.get_coordinates(square.exterior.segmentize(_EDGE_CELLS * block.cell_m))[:-1]
+    outlines = [each for kind in (Class.NONE, Class.ROAD, Class.WATER) for each in block.outlines(cover == kind)]
+    borders = shapely.get_coordinates(shapely.segmentize(shapely.simplify(outlines, block.cell_m), 6 * block.cell_m))
+    inside = borders[shapely.contains_xy(square.buffer(-block.cell_m / 2), borders)]
+    return np.vstack([rim, np.unique(inside, axis=0)])
+
+
+def _picture(grid: Grid, cells: Array, cover: Array, ortho: Path, frame: SiteFrame, fineness: int) -> Array:
+    side, pixel_m = grid.shape[0] * fineness, grid.cell_m / fineness
+    west, north = np.add(np.array(grid.bounds)[[0, 3]], (frame.east_m, frame.north_m))
+    placing = {
+        "transform": rasterio.transform.from_origin(west, north, pixel_m, pixel_m),
+        "width": side,
+        "height": side,
+    }
+    with rasterio.open(ortho) as raster, WarpedVRT(raster, resampling=Resampling.bilinear, **placing) as warped:
+        image = np.ascontiguousarray(np.moveaxis(warped.read(), 0, -1))
+
+    def fine(mask: Array) -> Array:
+        return cv2.resize(mask.astype(np.uint8) * np.uint8(255), (side, side)) > 127
+
+    removed = ~np.isin(cells["kind"], (*BARE, Class.LOW_VEGETATION, Class.NONE))
+    known, result = fine(~grown(removed, max(1, grid.cells(0.5)))) & image.any(axis=2), np.empty_like(image)
+    result[:] = _EARTH
+    for kind in _SURFACES:
+        if (where := fine(grown(cover == kind, 1) | ((cover == Class.NONE) & (kind == Class.GROUND)))).any():
+            source = own if (own := known & where).any() else known
+            if source.any():
+                result = cv2.copyTo(_patched(image, source), where.view(np.uint8), result)
+    inner = slice(_MARGIN_CELLS * fineness, -_MARGIN_CELLS * fineness)
+    return cv2.copyTo(image, known.view(np.uint8), result)[inner, inner]
+
+
+def _patched(image: Array, known: Array) -> Array:
+    """Colours are carried into the gaps, and given the grain of the widest clear spot."""
+    room = cv2.distanceTransform(np.pad(known, 1).view(np.uint8), cv2.DIST_C, 3)[1:-1, 1:-1]
+    (row, column), half = np.unravel_index(room.argmax(), room.shape), min(int(room.max()) - 1, 96)
+    smooth = filled(image, known)
+    if half < 4:
+        return smooth
+    spot = cv2.cvtColor(image[row - half : row + half, column - half : column + half], cv2.COLOR_RGB2GRAY).astype("f4")
+    grain = (spot / (cv2.GaussianBlur(spot, (0, 0), 4) + 1)).clip(0.75, 1.25)
+    tiled = cv2.copyMakeBorder(grain, 0, len(image) - len(grain), 0, len(image) - len(grain), cv2.BORDER_REFLECT)
+    return cv2.multiply(smooth, cv2.merge([tiled] * 3), dtype=cv2.CV_8U)
