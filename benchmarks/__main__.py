@@ -10,7 +10,19 @@ import click
 import laspy
 import numpy as np
 
-from benchmarks import aircraft, compare, demo, finished, geotagging, likeness, operating, planning, village
+from benchmarks import (
+    aircraft,
+    clouds,
+    compare,
+    demo,
+    finished,
+    geotagging,
+    likeness,
+    operating,
+    planning,
+    scenery,
+    village,
+)
 from benchmarks.live import SIMULATED, keep_pace, simulated_photos
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.viewers import viewers
@@ -100,6 +112,12 @@ BENCHMARKS = {
     **{f"model-{name}": (f"photos/{name}", likeness.model) for name in ("brighton_beach", "lewis", "copr")},
     **{f"accuracy-{seed}": (None, partial(finished.accuracy, seed)) for seed in finished.SEEDS},
     **{f"gap-flight-{seed}": (None, partial(finished.gap_flight, seed)) for seed in finished.SEEDS},
+    "isprs": ("clouds/isprs", clouds.ground),
+    "classes": ("clouds", clouds.classes),
+    "delft": ("clouds/buildings", clouds.buildings),
+    "teak": ("clouds/trees", clouds.trees),
+    "scene-tuning": (None, partial(scenery.village, 0, 100)),
+    "scene": (None, partial(scenery.village, 4, 225)),
     "recorded-flights": ("flight", planning.recorded_flights),
     "seeded-areas": (None, planning.seeded_areas),
     "planning-time": (None, planning.planning_time),
@@ -121,7 +139,7 @@ BENCHMARKS = {
     type=click.Path(path_type=Path),
     default="../shared/data",
     show_default=True,
-    help="The folder of real data, with photos/ and flight/ in it.",
+    help="The folder of real data, with photos/, clouds/ and flight/ in it.",
 )
 def main(names, data):
     for name in names or BENCHMARKS:

@@ -8,14 +8,15 @@ import numpy as np
 from scipy import ndimage
 
 from processing.arrays import Array
-from processing.scene.classes import BARE, Class, Repaint
-from processing.scene.grid import Grid, closed, grown, larger_than, opened, patches
+from processing.scene.classes import BARE, Class, Repaint, leafy
+from processing.scene.grid import Grid, closed, grown, larger_than, membrane, nearest, opened
 from processing.scene.ground import find_ground, surface_through
 from processing.scene.heap import Heap
+from processing.scene.water import find_ponds, watery
 
 _MOST_CELLS = 4e6
-_LEAST_POND_M2 = 50
-_SHORE_M, _BANK_M = 0.35, 0.12
+_LUMPS_M, _CLEARING_M2 = 0.06, 80
+_WOODED_SLOPE, _DEEPEST_M = 0.05, 22.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,31 +41,38 @@ def survey_land(heap: Heap, repaints: Sequence[Repaint]) -> Land:
     west, south, east, north = heap.bounds
     coarse = heap.spacing_m > 3 or (east - west) * (north - south) > _MOST_CELLS
     grid = Grid.over(heap.bounds, 2.0 if coarse else 1.0)
-    lowest, colours, known = _lowest(heap, grid)
+    lowest, colours, tops = _lowest(heap, grid)
+    known = np.isfinite(tops)
     painted = np.zeros(grid.shape, np.uint8)
     for area, kind in repaints:
         painted[grid.covered(area)] = kind
     free = known & ((painted == Class.NONE) | np.isin(painted, BARE))
     ground = find_ground(grid, lowest, free if free.any() else known)
-    heights = surface_through(grid, lowest, ground)
+    leaves = np.zeros(grid.shape, bool)
+    if heap.colour_bits:
+        leaves, ground = _sink_canopy(grid, lowest[..., 2], tops, ground, colours)
+    heights = surface_through(grid, lowest, ground | leaves)
     reach = grid.cells(max(2, 2 * heap.spacing_m))
     near = closed(np.pad(known, reach + 1), reach)[(slice(reach + 1, -reach - 1),) * 2]
     mapped = ndimage.binary_fill_holes(near)
-    red, green, blue = np.moveaxis(colours.astype(int), -1, 0)
-    wet = (mapped & ~near) | (ground & (blue > 1.15 * red + 5) & (green > red) & bool(heap.colour_bits))
-    water = _ponds(grid, heights, ground, wet)
+    wet = (mapped & ~near) | (near & watery(nearest(colours, known)) & bool(heap.colour_bits))
+    water = find_ponds(grid, heights, ground, wet & ~(tops > heights + 1), mapped)
     scatter_m = np.abs(heights - cv2.blur(heights, (3, 3)))[ground]
     return Land(grid, heights, ground, mapped, water, 1.5 * float(np.median(scatter_m)))
 
 
 def _lowest(heap: Heap, grid: Grid) -> tuple[Array, Array, Array]:
-    """In a dense cloud, a cell's lowest point counts only if others bear it out."""
+    """Each cell's lowest point, its colour, and the height of its highest.
+
+    In a dense cloud, a cell's lowest point counts only if others bear it out.
+    """
     lowest, colours = np.zeros((*grid.shape, 3), np.float32), np.zeros((*grid.shape, 3), np.uint8)
-    known = np.zeros(grid.shape, bool)
+    tops = np.full(grid.shape, -np.inf, np.float32)
     for points in heap.each():
         x, y, z = points["place"].T
         part = Grid.over((x.min(), y.min(), x.max(), y.max()), grid.cell_m)
         owners = part.least(keys := part.keys(points["place"]), z)
+        highest = part.most(keys, z)
         for _ in range(3 if heap.spacing_m < 0.15 else 0):
             alone = (part.count(keys, z < z[owners].ravel()[keys] + 0.3) < 3) & (part.count(keys) > 20)
             z = z.copy()
@@ -72,26 +80,31 @@ def _lowest(heap: Heap, grid: Grid) -> tuple[Array, Array, Array]:
             owners = part.least(keys, z)
         found = points[owners[owners >= 0]]
         keys = grid.keys(found["place"])
+        tops.ravel()[keys] = highest[owners >= 0]
         lowest.reshape(-1, 3)[keys], colours.reshape(-1, 3)[keys] = found["place"], heap.rgb(found)
-        known.ravel()[keys] = True
-    return lowest, colours, known
+    return lowest, colours, tops
 
 
-def _ponds(grid: Grid, heights: Array, ground: Array, wet: Array) -> Array:
-    """Water returns no points, or blue ones. So may a tree or a shadow, but they have no level shore below a bank.
+def _sink_canopy(grid: Grid, heights: Array, tops: Array, ground: Array, colours: Array) -> tuple[Array, Array]:
+    """Photos do not see into a wood, so its lowest points are leaves: green or dark, lumpy, with nothing over them.
 
-    Each pond's `heights` are made level.
+    Their `heights` are lowered to the open ground about them, but on a wooded hill by no more than such lumps could be
+    tall. Returns those cells, and the ground without them.
     """
-    water = np.zeros(grid.shape, bool)
-    labels = patches(larger_than(opened(closed(wet, 1), 1), _LEAST_POND_M2 / grid.cell_m**2))[0]
-    for label, box in enumerate(ndimage.find_objects(labels), 1):
-        window = tuple(slice(max(0, side.start - 8), side.stop + 8) for side in box)
-        pond, near, seen = labels[window] == label, heights[window], ground[window]
-        rim = grown(pond, 1) & ~pond
-        shore, bank = near[rim & seen], near[grown(pond, grid.cells(6)) & ~grown(pond, grid.cells(3)) & seen]
-        if len(shore) > 0.4 * rim.sum() and len(bank):
-            low, level, high = np.quantile(shore, (0.1, 0.3, 0.8))
-            if high - low < _SHORE_M and np.mean(bank > level + _BANK_M) > 0.7:
-                near[pond] = np.median(near[pond & seen]) if seen[pond].mean() > 0.5 else low
-                water[window] |= pond
-    return water
+    known, none = np.isfinite(tops), np.zeros(grid.shape, bool)
+    surface = membrane(heights, known)
+    lumpy = cv2.medianBlur(np.abs(surface - cv2.blur(surface, (3, 3))), 5) > _LUMPS_M * grid.cell_m
+    green = cv2.blur(nearest(leafy(colours) | (colours.max(axis=2) < 90), known).astype(np.float32), (5, 5)) > 0.5
+    clear = larger_than(opened(known & ~(lumpy & green), 2), _CLEARING_M2 / grid.cell_m**2) & ground
+    doubted = ground & ~grown(clear, 2)
+    if not (clear.any() and doubted.any()) or np.mean((tops > heights + 3)[doubted]) > 0.5:  # Lidar does see in.
+        return none, ground
+    canopy = membrane(tops, known)
+    lumps_m = np.abs(canopy - cv2.GaussianBlur(canopy, (0, 0), 4 / grid.cell_m))
+    deepest_m = np.minimum(12 * cv2.GaussianBlur(lumps_m, (0, 0), 8 / grid.cell_m), _DEEPEST_M)
+    level = membrane(heights, clear)
+    likely = level + _WOODED_SLOPE * grid.cell_m * ndimage.distance_transform_edt(~clear)
+    likely = np.maximum(likely, cv2.GaussianBlur(surface, (0, 0), 8 / grid.cell_m) - deepest_m)
+    leaves = doubted & (heights > likely + 0.5) & (cv2.blur(green.astype(np.float32), (9, 9)) > 0.4)
+    heights[leaves] = likely[leaves]
+    return leaves, ground & ~leaves

@@ -9,8 +9,9 @@ from processing.scene.grid import Grid, closed, grown, larger_than, nearest, ope
 
 ROAD_MARGIN_M = 40.0
 _CELL_M = 0.5
-_RUN_M, _WIDEST_M, _REACH_M = 24.0, 16.0, 14.0
+_RUN_M, _WIDEST_M, _REACH_M = 24.0, 16.0, 26.0
 _DIRECTIONS = 24
+_BUMPS_M = 0.018
 _ALIKE = 9.0
 """In CIE Lab units, with lightness halved."""
 
@@ -19,20 +20,25 @@ def find_roads(grid: Grid, cells: Array) -> Array:
     step = max(1, grid.cells(_CELL_M))
     cell_m, size = step * grid.cell_m, (grid.shape[1] // step, grid.shape[0] // step)
     seen = (cells["kind"] == Class.GROUND) & cells["measured"]
-    if not seen.any():
-        return seen
+    if not seen[::step, ::step].any():
+        return np.zeros(grid.shape, bool)
     colours = cv2.resize(nearest(cells["colour"], seen), size, interpolation=cv2.INTER_AREA)
     # A median takes out the markings.
     colours, seen = cv2.medianBlur(colours, 3), seen[::step, ::step]
     lab = cv2.cvtColor(colours.astype(np.float32) / 255, cv2.COLOR_RGB2Lab) * np.float32([0.5, 1, 1])
     red, _, blue = np.moveaxis(colours.astype(np.float32), -1, 0)
-    bare = seen & (excess_green(colours) < 0.05) & (red < 1.6 * blue)
+    bare = seen & (excess_green(colours) < 0.07) & (red < 1.6 * blue)
     shade = seen & (lab[..., 0] < 15)
     hidden = (cells["kind"][::step, ::step] != Class.BUILDING) & ~seen
+    ground = cv2.resize(nearest(cells["ground"], np.isfinite(cells["ground"])), size, interpolation=cv2.INTER_AREA)
+    bumps_m = cv2.blur(np.abs(ground - cv2.blur(ground, (3, 3))).clip(0, 5 * _BUMPS_M), (5, 5))
+    bare &= bumps_m < max(_BUMPS_M, 3 * float(np.median(bumps_m[seen])))
     strips = _strips(opened(bare & ~shade, 1), shade | hidden, lab, cell_m)
     if not strips.any():
         return np.zeros(grid.shape, bool)
-    alike = bare & (shade | (np.linalg.norm(lab - nearest(_mean_over(lab, strips, 7), strips), axis=-1) < _ALIKE))
+    off = lab - nearest(_mean_over(lab, strips, 7), strips)
+    shaded = (off[..., 0] < 0) & (off[..., 2] < 1)  # Darker, and lit by the blue sky.
+    alike = bare & (shaded | (np.linalg.norm(off, axis=-1) < _ALIKE))
     alike, roads = opened(closed(alike | strips, 1), 1), strips
     for _ in range(round(_REACH_M / cell_m)):
         roads = grown(roads, 1) & alike

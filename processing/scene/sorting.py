@@ -58,6 +58,8 @@ def _sort_block(block: Grid, heap: Heap, land: Land, repaints: Sequence[Repaint]
         kinds[low[scrub(grid, places[low], keys[low], colours[low], land.noise_m).ravel()[keys[low]]]] = (
             Class.LOW_VEGETATION
         )
+    ripples = land.water.ravel()[land.grid.keys(places)] & (np.abs(heights_m) < 1)
+    kinds[ripples], heights_m[ripples] = Class.GROUND, 0
     voxels = np.empty(0, VOXEL)
     if len(above := np.flatnonzero(heights_m > slack_m)):
         chosen, owners = thinned(places[above], _VOXEL_CELLS * grid.cell_m)
@@ -99,7 +101,8 @@ def _from_above(grid: Grid, ground: Array, land: Land, places: Array, colours: A
         cells["top"] = np.where(cells["kind"] == Class.GROUND, ground, np.maximum(places[tops, 2], ground))
     middles = grid.middles()
     mapped, water = (land.grid.sample(each.astype(np.float32), middles) >= 0.5 for each in (land.mapped, land.water))
-    cells["kind"][water & (cells["kind"] == Class.GROUND)] = Class.WATER
+    water &= cells["top"] < ground + 1
+    cells["kind"][water], cells["top"][water] = Class.WATER, ground[water]
     cells["kind"][~mapped & ~hit] = Class.NONE
     return cells
 

@@ -9,6 +9,7 @@ from processing.scene.grid import Grid, closed, grown, larger_than, mean_by, ope
 from processing.scene.planes import Planes, find_planes
 
 _LEAST_ROOF_M2, _LEAST_BUILDING_M2, _LEAST_HEIGHT_M = 3.0, 5.0, 1.9
+_MOTTLE, _PALE = 0.09, 520
 _VEHICLE_WIDTH_M, _VEHICLE_HEIGHT_M = 2.6, 3.6
 
 
@@ -25,6 +26,9 @@ class Standing:
         self._green = np.zeros(len(places), bool) if colours is None else leafy(colours)
         self._tolerance_m = plane_tolerance_m(grid.cell_m)
         self._planes: Planes = find_planes(places, self._tolerance_m, 4 * grid.cell_m)
+        light = np.zeros(len(places)) if colours is None else np.log(colours.sum(axis=1) + 30.0)
+        self._pale = light > np.log(_PALE)
+        self._mottle = np.abs(light[self._planes.neighbours] - light[:, None]).mean(axis=1)
         self._tops_m = grid.most(self._keys, heights_m)
 
     def classes(self) -> Array:
@@ -44,28 +48,35 @@ class Standing:
     def _roofs(self) -> tuple[Array, Array]:
         """The points of pieces that are surely roofs, and of those that may be if they touch one.
 
-        A clipped hedge or a blurred crown has flat pieces too, so a green one must be larger and flatter.
+        A crown that photos have blurred has flat pieces too. But it curves away, so their points fill the whole
+        tolerance, and it is green or mottled.
         """
         planes, cell_m2 = self._planes, self._grid.cell_m**2
         on, count = planes.labels >= 0, len(planes.normals)
         labels = planes.labels[on]
         areas_m2 = cell_m2 * np.bincount(np.unique(labels << 32 | self._keys[on]) >> 32, minlength=count)
+        off = ((self._places[on] - planes.middles[labels]) * planes.normals[labels]).sum(axis=1) / self._tolerance_m
         logs = np.log(np.clip(planes.roughness_m / self._tolerance_m, 0.02, 0.7))
-        height_m, green, log, porous = (
-            mean_by(labels, each[on], count) for each in (self._heights_m, self._green, logs, self._at(self._floor))
+        height_m, green, log, porous, mottle = (
+            mean_by(labels, each[on], count)
+            for each in (self._heights_m, self._green, logs, self._at(self._floor), self._mottle)
         )
-        rough = np.exp(log)
-        maybe = (height_m > _LEAST_HEIGHT_M) & (planes.normals[:, 2] > 0.35) & (porous < 0.6)
-        plain = (areas_m2 > max(_LEAST_ROOF_M2, 6 * cell_m2)) & (rough < np.where(areas_m2 > 10, 0.5, 0.35))
-        crisp = (areas_m2 > 4 * _LEAST_ROOF_M2) & (rough < 0.25)
-        sure = maybe & np.where(green > 0.5, crisp, plain)
-        maybe &= (areas_m2 > 0.3 * _LEAST_ROOF_M2) & np.where(green > 0.5, rough < 0.25, rough < 0.5)
+        rough, curved = np.exp(log), np.sqrt(mean_by(labels, off**2, count))
+        maybe = (height_m > _LEAST_HEIGHT_M) & (planes.normals[:, 2] > 0.35) & (porous < 0.6) & (rough < 0.5)
+        crisp = (areas_m2 > 3 * _LEAST_ROOF_M2) & (curved < np.where(areas_m2 > 60, 0.38, 0.27))
+        plain = (green < 0.3) & ((curved < 0.33) | (mottle < _MOTTLE) | (areas_m2 > 25))
+        large = (areas_m2 > max(_LEAST_ROOF_M2, 6 * cell_m2)) & ((areas_m2 > 10) | (rough < 0.35))
+        sure = maybe & (crisp | (plain & large))
+        maybe &= (areas_m2 > 0.3 * _LEAST_ROOF_M2) & np.where(
+            green > 0.5, curved < 0.2, plain | (green < 0.15) | (curved < 0.4)
+        )
         return np.append(sure, False)[planes.labels], np.append(maybe | sure, False)[planes.labels]
 
     def _built(self) -> Array:
         grid, cell_m2, z = self._grid, self._grid.cell_m**2, self._places[:, 2]
         sure, maybe = self._roofs()
-        mask = touching(closed(self._cells(maybe), 1), self._cells(sure))
+        seeds = self._cells(sure)
+        mask = touching(closed(self._cells(maybe), 1) & grown(seeds, grid.cells(4)), seeds)
         roof = maybe & self._at(mask)
         # Chimneys, dormers and what lies between the planes.
         raised = ~self._floor | (self._tops_m > _LEAST_HEIGHT_M)
@@ -111,5 +122,5 @@ class Standing:
             return self._at(some / np.maximum(every, 1e-9))
 
         if self._coloured:
-            return crowns | (share(self._green) + 0.6 * share(~flat) > 0.5)
+            return crowns | (share(self._green) + 0.6 * share(~flat & ~self._pale) > 0.5)
         return crowns | (share(flat) < 0.3)

@@ -20,7 +20,7 @@ from processing.scene.plants.library import Asset, collider, nearest_asset, our_
 POORLY_SEEN = 0.6
 """Of a building's walls."""
 _TINTS = 10
-_SPRIG_GAIN = 1.25
+_SPRIG_GAIN = 1.08
 """Makes up for the greys of the leaves' picture."""
 _GOLDEN = 2.39996
 

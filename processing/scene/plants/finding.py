@@ -8,8 +8,8 @@ import numpy as np
 from scipy import ndimage
 
 from processing.arrays import Array, kernel
-from processing.scene.classes import VEGETATION, excess_green
-from processing.scene.grid import Grid, closed, nearest
+from processing.scene.classes import VEGETATION, Class, excess_green
+from processing.scene.grid import Grid, closed, grown, nearest
 from processing.scene.sheets import Sheets
 
 Form = Literal["conifer", "broadleaf", "palm", "bare", "shrub"]
@@ -32,8 +32,14 @@ class Plant:
 def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
     """Those whose tops are on the block."""
     fine = block.widened(block.cells(_MARGIN_M))
-    voxels, ground = sheets.voxels(fine), sheets.cells(fine)["ground"]
-    voxels = voxels[np.isin(voxels["kind"], VEGETATION) & (voxels["height"] > _LEAST_M / 2)]
+    voxels, cells = sheets.voxels(fine), sheets.cells(fine)
+    # Gutters, balconies and shutters are as rough as leaves.
+    roofs = grown(np.where(cells["kind"] == Class.BUILDING, cells["top"], np.float32(-np.inf)), max(1, fine.cells(0.8)))
+    clear = voxels["place"][:, 2] > roofs.ravel()[fine.keys(voxels["place"])] + 1
+    voxels, ground = (
+        voxels[np.isin(voxels["kind"], VEGETATION) & (voxels["height"] > _LEAST_M / 2) & clear],
+        cells["ground"],
+    )
     if not len(voxels):
         return []
     grid, ground = Grid.over(fine.bounds, max(_CELL_M, fine.cell_m)), nearest(ground, np.isfinite(ground))
@@ -44,9 +50,9 @@ def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
     order = np.argsort(-smooth, axis=None, kind="stable")[: np.count_nonzero(smooth)]
     peaks = _crowns(smooth, order, grid.cell_m)
     plants = []
-    for cells in ndimage.value_indices(peaks, ignore_value=-1).values():
-        for crown in _parted(grid.xy(*cells), canopy[cells], grid.cell_m):
-            at = cells[0][crown], cells[1][crown]
+    for whole in ndimage.value_indices(peaks, ignore_value=-1).values():
+        for crown in _parted(grid.xy(*whole), canopy[whole], grid.cell_m):
+            at = whole[0][crown], whole[1][crown]
             xy, heights_m = grid.xy(*at), canopy[at]
             weights = np.maximum(heights_m - 0.7 * heights_m.max(), 0)
             middle = weights @ xy / weights.sum()

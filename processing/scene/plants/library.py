@@ -29,8 +29,8 @@ _OURS: dict[str, tuple[Form, float, float, float]] = {
     "palm-tall": ("palm", 5.5, 0.72, 0.08),
     "bare-spreading": ("bare", 1.8, 0.22, 0.06),
     "bare-upright": ("bare", 3.5, 0.25, 0.08),
-    "shrub-low": ("shrub", 0.9, -0.15, 0),
-    "shrub-round": ("shrub", 1.8, -0.12, 0),
+    "shrub-low": ("shrub", 0.9, -0.4, 0),
+    "shrub-round": ("shrub", 1.8, -0.3, 0),
 }
 """Each one's form, height over radius, foot of the crown as a share of the height, and trunk as one of the radius."""
 
