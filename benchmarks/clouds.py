@@ -8,7 +8,6 @@ import time
 import laspy
 import numpy as np
 import shapely
-import trimesh
 from pyproj import Transformer
 from scipy.optimize import linear_sum_assignment
 
@@ -20,29 +19,7 @@ from processing.scene.classes import BARE, VEGETATION, Class, green_by_the_paper
 from processing.scene.cloud_file import CloudFile
 from processing.scene.heap import Heap
 from processing.scene.land import survey_land
-
-
-def iou(found, true):
-    return round(float((found & true).sum() / (found | true).sum()), 3)
-
-
-def layer(products, name, crs, origin=(0, 0)):
-    """Each feature's shape and properties."""
-    to_grid = Transformer.from_crs(4326, crs, always_xy=True).transform
-    features = json.loads((products / f"{name}.geojson").read_text())["features"]
-    shapes = [shapely.geometry.shape(each["geometry"]) for each in features]
-    shapes = shapely.transform(np.array(shapes, object), lambda xy: np.column_stack(to_grid(*xy.T)) - origin)
-    return list(shapes), [each["properties"] for each in features]
-
-
-def solids(products):
-    """As an outside reader finds the buildings, welded. x is east, y north and z up."""
-    scene, parts = trimesh.load_scene(products / "scene.glb"), {}
-    for node in scene.graph.nodes_geometry:
-        if node.startswith("building_"):
-            mesh = scene.geometry[scene.graph[node][1]]
-            parts.setdefault(int(node.split("_")[1]), []).append(mesh.triangles[..., [0, 2, 1]] * (1, -1, 1))
-    return [trimesh.Trimesh(**trimesh.triangles.to_kwargs(np.vstack(each))) for _, each in sorted(parts.items())]
+from tests.scenes import iou, layer, solids
 
 
 def _ours(path, work):

@@ -9,10 +9,10 @@ import rasterio
 import shapely
 from scipy.optimize import linear_sum_assignment
 
-from benchmarks.clouds import iou, layer, solids
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.surveyed import FRAME, Surveyed
 from processing.scene.classes import Class
+from tests.scenes import iou, layer, solids
 
 _ORIGIN = np.array([FRAME.east_m, FRAME.north_m])
 
@@ -57,7 +57,7 @@ def _buildings(survey, things, products):
 
 
 def _trees(survey, things, products):
-    """One is found if a plant of its own, of at least half its height, stands within half its crown's radius and 1 m."""
+    """One is found if a plant of its own, at least half as tall, stands within half its crown's radius and 1 m."""
     places, facts = layer(products, "trees", FRAME.epsg, _ORIGIN)
     true = [
         each for each in things["trees"] if each["kind"] != "bush" and survey.area.covers(shapely.Point(each["foot"]))

@@ -5,8 +5,11 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from edge.scene.run import make_scene
 from processing.poses import features, matching
+from processing.scene.cloud_file import CloudFile
 from tests.films import save_film
+from tests.hamlet import save_hamlet
 from tests.sparing import built_once, remembering
 from tests.surveys import SURVEY, Mapped, run_map
 
@@ -45,6 +48,14 @@ def clean_photos(tmp_path_factory):
 @pytest.fixture(scope="session")
 def clean_map(clean_photos, tmp_path_factory):
     return Mapped(built_once(tmp_path_factory, "clean", lambda folder: run_map(clean_photos, folder / "site")) / "site")
+
+
+@pytest.fixture(scope="session")
+def hamlet_site(tmp_path_factory):
+    def build(folder):
+        make_scene(folder / "site", CloudFile.open(save_hamlet(folder / "hamlet.laz")))
+
+    return built_once(tmp_path_factory, "hamlet", build) / "site"
 
 
 @pytest.fixture

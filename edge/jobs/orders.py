@@ -76,6 +76,8 @@ def choose_survey(db: Database, site_id: str, site: Site, new_survey: bool | Non
     number = max([site.survey_number, *(job.arguments["survey"] for job in open_jobs)])
     if number > site.survey_number or not site.products.exists():
         return number
+    if site.is_from_a_cloud():
+        new_survey = True
     if new_survey is None:
         raise ChoiceNeeded
     if new_survey:

@@ -25,6 +25,7 @@ from edge.mapper.roster import StartOver
 from edge.mapper.workers import Workers, process_pool, use_one_thread
 from edge.site.folder import PRODUCTS, Site
 from edge.site.store import Store
+from edge.site.surveys import ready_for_photos
 from processing.errors import OverflightError
 from processing.geo.textfiles import Mark, read_marks
 
@@ -62,7 +63,7 @@ def map_photos(
             f"There are no photos in {request.photos}. Give the folder or card that holds the JPEGs or the video."
         )
     use_one_thread()
-    site = Site.create(request.site)
+    site = ready_for_photos(request.site)
     with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool)) as workers:
         site.sweep()
         held = [

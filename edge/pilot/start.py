@@ -12,6 +12,7 @@ from edge.pilot.job import Job
 from edge.pilot.logbook import Logbook
 from edge.site.folder import Site
 from edge.site.store import Store
+from edge.site.surveys import ready_for_photos
 from mission.formats.plans import read_plan
 from mission.link.ports import Address
 from mission.planning.checks import check
@@ -24,7 +25,7 @@ def reach_pilot(job: Job) -> Client:
     if client := _staying_pilot(job):
         return client
     _refuse_bad(job)
-    site = Site.create(job.site)
+    site = ready_for_photos(job.site)
     if not site.database.exists():
         with site.writing(), closing(Store(site)):
             pass  # A browser can now be pointed at it.

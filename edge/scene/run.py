@@ -15,7 +15,7 @@ from edge.mapper.placing import NOWHERE
 from edge.mapper.products import write_report
 from edge.mapper.workers import process_pool, use_one_thread
 from edge.refine.crew import Crew, OnProgress
-from edge.site.folder import SCENE_PRODUCTS, Site
+from edge.site.folder import FROM_A_CLOUD, SCENE_PRODUCTS, Site
 from edge.site.pictures import site_pictures
 from edge.site.repaints import digest_of, on_site, stored_repaints
 from edge.site.store import Store
@@ -43,7 +43,6 @@ SHARES = {
 }
 _SMALL_POINTS = 1_000_000
 _SCRATCH_BYTES_A_POINT = 50
-_FROM_A_CLOUD = "cloud"
 _SUMMARY = "Made from a point cloud, and as accurate as that is. Its heights are the cloud's own."
 _UNPLACED = "Made from a point cloud that names no coordinate system, so its place and north are made up."
 _LIVE = "The scene is made from the live map, so it is rough and has no walls to go by. Make the finished model first."
@@ -59,7 +58,19 @@ def make_scene(
     use_one_thread()
     if not cloud and not (root / "products" / "cloud.laz").exists():
         raise OverflightError(f"{root} has no map yet. Make one: overflight map PHOTOS --out SITE --quality standard")
-    site = Site.create(root)
+    is_new, site = not root.exists(), Site.create(root)
+    try:
+        return _make(site, cloud, on_progress, make_pool)
+    except BaseException:
+        if is_new:
+            shutil.rmtree(site.root, ignore_errors=True)
+        raise
+
+
+def _make(
+    site: Site, cloud: CloudFile | None, on_progress: OnProgress, make_pool: Callable[[], Executor]
+) -> dict[str, Any]:
+    root = site.root
     with site.writing(), closing(Store(site)) as store:
         if cloud and (store.photos or any(site.photos.glob("[!.]*"))):
             raise OverflightError(f"{root} has a map of its own photos. Give --out a new folder.")
@@ -106,7 +117,7 @@ def _build(
     crew.tell("Reading the cloud")
     heap = Heap.of(cloud.parts(), work)
     sheets = sort_cloud(heap, on_site(repaints, frame), crew)
-    mapless = brought or report.get("quality") == _FROM_A_CLOUD
+    mapless = brought or site.is_from_a_cloud()
     crew(
         "Writing the cloud",
         _write,
@@ -169,7 +180,7 @@ def _carry_over(products: Path, draft: Path) -> None:
 
 def _report_of(cloud: CloudFile, sheets: Sheets, notes: list[str]) -> dict[str, Any]:
     return {
-        "quality": _FROM_A_CLOUD,
+        "quality": FROM_A_CLOUD,
         "placed": "cloud" if cloud.crs else "unplaced",
         "verdict": "good" if cloud.crs else "poor",
         "summary": _SUMMARY if cloud.crs else _UNPLACED,

@@ -17,6 +17,7 @@ from processing.files import sync
 DATABASE = "site.db"
 SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
+FROM_A_CLOUD = "cloud"
 SCENE_PRODUCTS = (
     *("dtm.tif", "classes.tif", "scene.glb", "scene.json", "assets"),
     *(f"{layer}.geojson" for layer in ("buildings", "trees", "roads", "objects")),
@@ -145,6 +146,10 @@ class Site:
             return json.loads((self.products / "report.json").read_text(encoding="utf-8"))
         except (FileNotFoundError, ValueError):
             return None
+
+    def is_from_a_cloud(self) -> bool:
+        """Its map was made of a cloud that a user brought, so no photo can join it."""
+        return (self.read_report() or {}).get("quality") == FROM_A_CLOUD
 
     def draft_products(self) -> Path:
         """An empty folder to fill before `publish_products`."""

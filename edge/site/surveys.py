@@ -60,6 +60,13 @@ def start_survey_for(site: Site, photos: Path | None) -> bool:
     return due
 
 
+def ready_for_photos(root: Path) -> Site:
+    """Open or start a site. The map of a user's cloud is kept as an earlier survey."""
+    if (site := Site.create(root)).is_from_a_cloud():
+        start_survey(site)
+    return site
+
+
 def has_pilot(site: Site) -> bool:
     if client := Client.of(site.root):
         with closing(client):

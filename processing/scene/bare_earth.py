@@ -26,10 +26,11 @@ def bare_earth(grid: Grid, places: Array, keys: Array, land: Land, spacing_m: fl
     # The rough ground runs through the lowest points, so the true one lies a little higher, and has finer folds.
     near = (rough_m > -0.5 - slope) & (rough_m < 0.2 + scatter_m + 0.7 * slope)
     floor = -grid.most(keys[near], -rough_m[near])
+    feet = grid.count(keys[(rough_m > floor.ravel()[keys] + 2 * scatter_m + slope * grid.cell_m) & (rough_m < 1)]) > 0
     near &= rough_m < floor.ravel()[keys] + scatter_m
     counts = grid.count(keys[near])
     dry = ~land.water.ravel()[land.grid.keys(middles)]
-    if (seen := (counts > 0) & dry).any():
+    if (seen := (counts > 0) & dry & ~(feet & (floor > 0.05))).any():
         detail = membrane(grid.count(keys[near], rough_m[near]) / np.maximum(counts, 1), seen)
         allowed_m = 0.6 * scatter_m + 0.3 * land.grid.sample(slopes, middles)
         detail = cv2.medianBlur(detail, 3)

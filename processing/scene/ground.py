@@ -61,10 +61,15 @@ def _proud(grid: Grid, heights: Array, known: Array) -> Array:
 
 
 def _in_pits(lowest: Array, known: Array) -> Array:
-    """Small pieces far below their neighbours, and below every large piece nearby: a clearing's floor is not."""
+    """Small pieces far below their neighbours, and below every large piece nearby: a clearing's floor is not.
+
+    Amid smooth land only the very nearest count, for on a slope the rest may be lower still.
+    """
     pieces, heights = _Pieces(lowest, known), lowest[..., 2]
     small, everywhere = (pieces.sizes < _PIT_CELLS)[pieces.labels], heights.ravel()[pieces.owners]
-    floor = grown(np.where(small.ravel()[pieces.owners], np.float32(1e9), everywhere), -12)
+    large = ~small.ravel()[pieces.owners]
+    land, amid = np.where(large, everywhere, np.float32(1e9)), cv2.blur(large.astype(np.float32), (7, 7)) > 0.85
+    floor = np.where(amid, grown(land, -2), grown(land, -12))
     return small & (floor < 1e9) & (heights < np.minimum(closed(everywhere, 4), floor) - _PIT_M)
 
 

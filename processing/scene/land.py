@@ -15,6 +15,7 @@ from processing.scene.heap import Heap
 from processing.scene.water import find_ponds, watery
 
 _MOST_CELLS = 4e6
+_DENSE_M = 0.4
 _LUMPS_M, _CLEARING_M2 = 0.06, 80
 _WOODED_SLOPE, _DEEPEST_M = 0.05, 22.0
 
@@ -51,6 +52,8 @@ def survey_land(heap: Heap, repaints: Sequence[Repaint]) -> Land:
     leaves = np.zeros(grid.shape, bool)
     if heap.colour_bits:
         leaves, ground = _sink_canopy(grid, lowest[..., 2], tops, ground, colours)
+    if heap.spacing_m < _DENSE_M:
+        ground &= ~_at_feet(grid, lowest, tops, ground)
     heights = surface_through(grid, lowest, ground | leaves)
     reach = grid.cells(max(2, 2 * heap.spacing_m))
     near = closed(np.pad(known, reach + 1), reach)[(slice(reach + 1, -reach - 1),) * 2]
@@ -83,6 +86,13 @@ def _lowest(heap: Heap, grid: Grid) -> tuple[Array, Array, Array]:
         tops.ravel()[keys] = highest[owners >= 0]
         lowest.reshape(-1, 3)[keys], colours.reshape(-1, 3)[keys] = found["place"], heap.rgb(found)
     return lowest, colours, tops
+
+
+def _at_feet(grid: Grid, lowest: Array, tops: Array, ground: Array) -> Array:
+    """Cells whose lowest point is a little way up a wall or a bush. It would lift the ground under the whole thing."""
+    rim = ground & grown(~ground, 1) & (tops > lowest[..., 2] + 0.5 * grid.cell_m)
+    rim &= grown(clear := ground & ~rim, 2)
+    return rim & (lowest[..., 2] > membrane(lowest[..., 2], clear) + 0.03) if clear.any() else rim
 
 
 def _sink_canopy(grid: Grid, heights: Array, tops: Array, ground: Array, colours: Array) -> tuple[Array, Array]:
