@@ -9,13 +9,16 @@ import numpy as np
 
 from edge.mapper.run import MapRequest, map_photos
 from edge.refine.run import refine_site
+from edge.scene.run import make_scene
 from mission.sim.survey import Survey, survey_camera
 from mission.sim.village import Village
 from mission.sim.world import World
+from processing.export.cloud import write_points
 from processing.geo.attitude import camera_from_site
 from processing.mesh.shape import build_shape
 from processing.poses.camera import Pose
 from processing.poses.picture import Picture
+from processing.scene.cloud_file import CloudFile
 from processing.tasks import run_here
 
 _SURVEY = Survey(World(side_m=150), survey_camera(320), lines=2, per_line=2)
@@ -36,10 +39,23 @@ def _without_a_map(folder: Path) -> None:
     Village().photograph(survey_camera(64), above, np.random.default_rng(0))
 
 
+def _scene(folder: Path) -> None:
+    """Of a lawn with a shed and a tree."""
+    random = np.random.default_rng(0)
+    xy = random.uniform(0, 30, (25_000, 2))
+    shed, tree = (np.abs(xy - 8) < 4).all(axis=1), np.linalg.norm(xy - 22, axis=1) < 3
+    places = np.column_stack([xy, 4 * shed + tree * random.uniform(5, 8, len(xy))])
+    colours = np.where(shed[:, None], 150, (70, 120, 50)).astype(np.uint8)
+    write_points(_SURVEY.frame, [(places, colours)], folder / "cloud.laz")
+    make_scene(folder / "scene", CloudFile.open(folder / "cloud.laz"))
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as name, ProcessPoolExecutor(1) as other:
         _SURVEY.save((work := Path(name)) / "photos")
         rest = other.submit(_without_a_map, work)
+        scene = other.submit(_scene, work)
         map_photos(MapRequest(work / "photos", work / "site"), make_pool=_ONE_THREAD)
         refine_site(work / "site", "standard", make_pool=_ONE_THREAD)
         rest.result()
+        scene.result()
