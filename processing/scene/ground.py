@@ -8,10 +8,8 @@ edges of terraces and cliffs that the openings cut off.
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 
-from processing.arrays import Array, kernel
+from processing.arrays import Array, inlined, kernel
 from processing.scene.grid import Grid, closed, grown, mean_by, membrane, nearest, opened
 
 _WIDEST_RADIUS_M = 24.0
@@ -24,9 +22,10 @@ _GROWTH_ROUNDS, _GROWTH_CELLS, _GROWTH_M = 3, 4, 0.2
 
 def find_ground(grid: Grid, lowest: Array, known: Array) -> Array:
     """`lowest` holds x, y and z for each cell that is `known`."""
-    known = known & ~_in_pits(lowest, known)
-    ground = known & ~_proud(grid, lowest[..., 2], known)
     pieces = _Pieces(lowest, known)
+    if (pits := known & _in_pits(lowest[..., 2], pieces)).any():
+        pieces = _Pieces(lowest, known := known & ~pits)
+    ground = known & ~_proud(grid, lowest[..., 2], known)
     roofs = pieces.walled()[pieces.labels]
     mostly = (mean_by(pieces.labels[known], ground[known], len(pieces.sizes)) >= 0.3)[pieces.labels]
     ground = kept if (kept := ground & mostly & ~roofs).any() else ground
@@ -60,15 +59,13 @@ def _proud(grid: Grid, heights: Array, known: Array) -> Array:
     return steepest > _LEAST_SLOPE + 0.5 * cv2.blur(land, (grid.cells(40) | 1,) * 2)
 
 
-def _in_pits(lowest: Array, known: Array) -> Array:
+def _in_pits(heights: Array, pieces: "_Pieces") -> Array:
     """Small pieces far below their neighbours, and below every large piece nearby: a clearing's floor is not.
 
     Amid smooth land only the very nearest count, for on a slope the rest may be lower still.
     """
-    pieces, heights = _Pieces(lowest, known), lowest[..., 2]
     small, everywhere = (pieces.sizes < _PIT_CELLS)[pieces.labels], heights.ravel()[pieces.owners]
-    large = ~small.ravel()[pieces.owners]
-    land, amid = np.where(large, everywhere, np.float32(1e9)), cv2.blur(large.astype(np.float32), (7, 7)) > 0.85
+    land, amid = np.where(small, np.float32(1e9), everywhere), cv2.blur(small.astype(np.float32), (7, 7)) < 0.15
     floor = np.where(amid, grown(land, -2), grown(land, -12))
     return small & (floor < 1e9) & (heights < np.minimum(closed(everywhere, 4), floor) - _PIT_M)
 
@@ -77,27 +74,52 @@ class _Pieces:
     """The lowest points, joined wherever neighbours have no step between them."""
 
     def __init__(self, lowest: Array, known: Array) -> None:
-        self.owners = owners = nearest(np.arange(known.size, dtype=np.int32).reshape(known.shape), known)
-        a, b = np.append(owners[:, 1:], owners[1:]), np.append(owners[:, :-1], owners[:-1])
-        a, b = a[a != b], b[a != b]
-        x, y, rises_m = (lowest.reshape(-1, 3)[a] - lowest.reshape(-1, 3)[b]).T
-        smooth = np.abs(rises_m) < 0.3 + 0.4 * np.minimum(np.hypot(x, y), 3)
-        graph = coo_matrix((smooth[smooth], (a[smooth], b[smooth])), (known.size,) * 2)
-        count, labels = connected_components(graph, directed=False)
-        self.labels, self.sizes = labels.reshape(known.shape), np.bincount(labels[known.ravel()], minlength=count)
-        border = labels[a] != labels[b]
-        a, b, rises_m = labels[a[border]], labels[b[border]], rises_m[border]
-        self._upper, self._lower = np.where(rises_m > 0, (a, b), (b, a))
-        self._walls = np.abs(rises_m) > _WALL_M
+        self.owners = nearest(np.arange(known.size, dtype=np.int32).reshape(known.shape), known)
+        self.labels, self._heights = _join(lowest.reshape(-1, 3), self.owners), lowest[..., 2].ravel()
+        self.sizes = np.bincount(self.labels[known], minlength=self.labels.max() + 1)
 
     def walled(self) -> Array:
         """Chimneys and branches above a roof do not count against it. The largest piece is the land."""
-        count, counted = len(self.sizes), ~self._walls | (self.sizes[self._upper] > 10)
-        border = np.bincount(self._upper, minlength=count) + np.bincount(self._lower[counted], minlength=count)
-        drops = np.bincount(self._upper[self._walls], minlength=count)
-        inland = np.ones(count, bool)
-        inland[self.labels.ravel()[np.concatenate([self.owners[[0, -1]].ravel(), self.owners[:, [0, -1]].ravel()])]] = 0
+        across, down = self.labels[:, 1:] != self.labels[:, :-1], self.labels[1:] != self.labels[:-1]
+        a = np.append(self.owners[:, 1:][across], self.owners[1:][down])
+        b = np.append(self.owners[:, :-1][across], self.owners[:-1][down])
+        rises_m, count = self._heights[a] - self._heights[b], len(self.sizes)
+        (upper, lower), walls = self.labels.ravel()[np.where(rises_m > 0, (a, b), (b, a))], np.abs(rises_m) > _WALL_M
+        counted = ~walls | (self.sizes[upper] > 10)
+        border = np.bincount(upper, minlength=count) + np.bincount(lower[counted], minlength=count)
+        drops, inland = np.bincount(upper[walls], minlength=count), np.ones(count, bool)
+        inland[self.labels[[0, -1]]] = inland[self.labels[:, [0, -1]]] = False
         return (drops > _WALLED_SHARE * border) & (inland | (self.sizes < 0.15 * self.sizes.sum()))
+
+
+@inlined
+def _root(parents: Array, cell: int) -> int:
+    while parents[cell] != cell:
+        parents[cell] = parents[parents[cell]]
+        cell = parents[cell]
+    return cell
+
+
+@kernel
+def _join(points: Array, owners: Array) -> Array:
+    """The piece of each cell's nearest point, counted from 0."""
+    (height, width), parents = owners.shape, np.arange(owners.size)
+    for row in range(height):
+        for column in range(width):
+            a = owners[row, column]
+            for b in (owners[max(row - 1, 0), column], owners[row, max(column - 1, 0)]):
+                if a != b:
+                    apart_m = np.sqrt((points[a, 0] - points[b, 0]) ** 2 + (points[a, 1] - points[b, 1]) ** 2)
+                    if abs(points[a, 2] - points[b, 2]) < 0.3 + 0.4 * min(apart_m, 3):
+                        parents[_root(parents, a)] = _root(parents, b)
+    labels, numbers, count = np.empty_like(owners), np.full(owners.size, -1), 0
+    for row in range(height):
+        for column in range(width):
+            root = _root(parents, owners[row, column])
+            if numbers[root] < 0:
+                numbers[root], count = count, count + 1
+            labels[row, column] = numbers[root]
+    return labels
 
 
 @kernel

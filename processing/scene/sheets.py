@@ -19,9 +19,8 @@ _WHOLE = np.dtype((np.void, CELL.itemsize))
 
 
 def no_cells(grid: Grid) -> Array:
-    cells = np.zeros(grid.shape, CELL)
-    cells["ground"] = cells["top"] = np.nan
-    return cells
+    none = np.array([(np.nan, np.nan, 0, 0, False)], CELL).view(_WHOLE)
+    return np.tile(none, grid.shape).view(CELL)
 
 
 def blocks_of(grid: Grid) -> list[Grid]:

@@ -42,11 +42,12 @@ def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
     )
     if not len(voxels):
         return []
-    grid, ground = Grid.over(fine.bounds, max(_CELL_M, fine.cell_m)), nearest(ground, np.isfinite(ground))
+    grid, ground = Grid.over(fine.bounds, max(_CELL_M, fine.cell_m / 2)), nearest(ground, np.isfinite(ground))
     owners = grid.least(grid.keys(voxels["place"]), -voxels["height"])
     measured = np.where(owners >= 0, voxels["height"][owners], np.float32(0))
     canopy = closed(measured, 1)
-    smooth = np.where(canopy > 0, cv2.GaussianBlur(canopy, (0, 0), 0.45 / grid.cell_m), 0)
+    canopy = np.where(measured > 0.7 * canopy, measured, canopy)  # Pits are filled, but not the folds between crowns.
+    smooth = np.where(canopy > 0, cv2.GaussianBlur(canopy, (0, 0), 0.33 / grid.cell_m), 0)
     order = np.argsort(-smooth, axis=None, kind="stable")[: np.count_nonzero(smooth)]
     peaks = _crowns(smooth, order, grid.cell_m)
     plants = []
@@ -89,8 +90,8 @@ def _crowns(heights: Array, order: Array, cell_m: float) -> Array:
         if second >= 0:
             high, low = (first, second) if flat[first] >= flat[second] else (second, first)
             apart_m = cell_m * np.hypot(high // columns - low // columns, high % columns - low % columns)
-            slight = flat[low] - flat[cell] < 0.2 + 0.05 * flat[low] and apart_m < 1 + 0.4 * flat[high]
-            if slight or apart_m < 1 + 0.07 * flat[high]:
+            slight = flat[low] - flat[cell] < 0.15 + 0.02 * flat[low] and apart_m < 1 + 0.3 * flat[high]
+            if slight or apart_m < 1 + 0.07 * flat[low]:
                 parents[low] = high
     for cell in order:
         while parents[parents[cell]] != parents[cell]:
