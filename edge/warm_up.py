@@ -43,7 +43,7 @@ def _scene(folder: Path) -> None:
     """Of a lawn with a shed and a tree."""
     random = np.random.default_rng(0)
     xy = random.uniform(0, 30, (25_000, 2))
-    shed, tree = (np.abs(xy - 8) < 4).all(axis=1), np.linalg.norm(xy - 22, axis=1) < 3
+    shed, tree = np.abs(xy - 8).max(axis=1) < 4, np.linalg.norm(xy - 22, axis=1) < 3
     places = np.column_stack([xy, 4 * shed + tree * random.uniform(5, 8, len(xy))])
     colours = np.where(shed[:, None], 150, (70, 120, 50)).astype(np.uint8)
     write_points(_SURVEY.frame, [(places, colours)], folder / "cloud.laz")

@@ -82,8 +82,8 @@ def _describe(entry: Path, jobs: list[Job], now_s: float) -> tuple[float, dict[s
 
 
 def _activity(site: Site, jobs: list[Job]) -> tuple[str | None, Job | None]:
-    """A site whose model is being made, or has failed, is no less mapped."""
-    model = next((job for job in jobs if job.kind == "model" and job.state == "running"), None)
+    """A site whose model or scene is being made, or has failed, is no less mapped."""
+    model = next((job for job in jobs if job.kind != "map" and job.state == "running"), None)
     jobs = [job for job in jobs if job.kind == "map"]
     job = min((job for job in jobs if job.state in OPEN), key=lambda job: job.state != "running", default=None)
     if has_pilot(site):
@@ -142,7 +142,7 @@ def _state(site: Site, finished: bool, photos: int) -> str:
         return "mapped" if finished else "unfinished"
     if any(site.survey.glob("launch-*")):
         return "flown"
-    return "planned" if site.plan.exists() else "new"
+    return "planned" if site.plan.exists() else "mapped" if finished and site.is_from_a_cloud() else "new"
 
 
 def _bytes_under(folder: Path) -> int:

@@ -103,7 +103,9 @@ def flight_over(found: Findings, survey: Plan) -> Plan:
 def home_alt_m(found: Findings, survey: Plan) -> float:
     """On the map's own heights."""
     flown_alt_m = float(np.median([each.pose.centre[2] for each in found.pictures]))
-    return survey.home_alt_m if survey.terrain else flown_alt_m - survey_height_m(survey)
+    return (
+        survey.home_alt_m if survey.terrain and survey.home_alt_m is not None else flown_alt_m - survey_height_m(survey)
+    )
 
 
 def _notes(found: Findings, rise_m: float) -> tuple[str, ...]:

@@ -106,7 +106,7 @@ class Gltf:
 
     def _geometry(self, part: Part) -> dict[str, Any]:
         if part not in self._known:
-            normals = np.where(part.normals.any(axis=1)[:, None], part.normals, (0, 0, 1))
+            normals = np.where(part.normals.any(axis=1, keepdims=True), part.normals, (0, 0, 1))
             arrays = {
                 "POSITION": y_up(part.vertices),
                 "NORMAL": y_up(normals / np.linalg.norm(normals, axis=1)[:, None]),

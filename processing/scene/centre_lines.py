@@ -1,6 +1,6 @@
 """The middle of a road, from its outline."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import shapely
@@ -26,12 +26,13 @@ def centre_lines(road: shapely.Polygon) -> list[tuple[shapely.LineString, float]
     while True:
         lines = list(shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines))))
         ends = Counter(line.coords[end] for line in lines for end in (0, -1))
-        spurs: dict[tuple[float, ...], shapely.LineString] = {}
+        spurs = defaultdict(list)
         for line in sorted(lines, key=lambda each: each.length):
             tip, root = sorted((line.coords[0], line.coords[-1]), key=ends.__getitem__)
             if ends[tip] == 1 and ends[root] > 2 and line.length < 1 + 1.2 * max(widths_m(line)):
-                spurs.setdefault(root, line)  # One at each junction at a time, or a short road would vanish.
+                spurs[root].append(line)
         if not spurs:
             return [(line.simplify(0.3), float(np.median(widths_m(line)))) for line in lines]
-        cut = set(map(id, spurs.values()))
+        # The longest at a junction of nothing but spurs stays, or a short road would vanish.
+        cut = {id(line) for root, some in spurs.items() for line in some[: ends[root] - 1]}
         lines = [line for line in lines if id(line) not in cut]

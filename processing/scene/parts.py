@@ -121,4 +121,4 @@ def _showing(patch: shapely.Polygon, pictures: Sequence[Picture]) -> list[Pictur
 
 def _build(patch: shapely.Polygon, sheets: Sheets, pictures: Sequence[Picture], texel_m: float) -> Painted | None:
     building = shape_building(patch, sheets)
-    return building and Painted(building, *paint_building(building, sheets, pictures, texel_m))
+    return Painted(building, *paint_building(building, sheets, pictures, texel_m)) if building else None

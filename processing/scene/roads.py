@@ -25,7 +25,7 @@ def find_roads(grid: Grid, cells: Array) -> Array:
     colours = cv2.resize(nearest(cells["colour"], seen), size, interpolation=cv2.INTER_AREA)
     # A median takes out the markings.
     colours, seen = cv2.medianBlur(colours, 3), seen[::step, ::step]
-    lab = cv2.cvtColor(colours.astype(np.float32) / 255, cv2.COLOR_RGB2Lab) * np.float32([0.5, 1, 1])
+    lab = cv2.cvtColor(colours.astype(np.float32) / 255, cv2.COLOR_RGB2Lab) * np.array([0.5, 1, 1], np.float32)
     red, _, blue = np.moveaxis(colours.astype(np.float32), -1, 0)
     bare = seen & (excess_green(colours) < 0.07) & (red < 1.6 * blue)
     shade = seen & (lab[..., 0] < 15)

@@ -87,6 +87,7 @@ def test_each_tree_is_found_once_whatever_its_colour(hamlet_site):
 def test_the_road_and_what_stands_about(hamlet_site):
     (surface, line), (_, centre) = features(hamlet_site, "roads")
     assert surface.hausdorff_distance(hamlet.ROAD) < 1
+    assert shapely.box(-45, -14.9, 45, -14.1).contains(line)
     assert (line.length > 80, centre["width_m"]) == (True, pytest.approx(5, abs=0.3))
     shapes, facts = features(hamlet_site, "objects")
     for kind, true in (("box", hamlet.CAR), ("fence", hamlet.FENCE), ("pole", shapely.Point(hamlet.POLE))):

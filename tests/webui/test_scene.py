@@ -88,6 +88,7 @@ def test_a_scene_follows_the_model_unless_that_is_switched_off(appliance, mapped
 
 
 def test_a_cloud_s_site_says_what_it_cannot_do(client, hamlet):
+    assert [site["state"] for site in client.get("/api/sites").json["sites"]] == ["mapped"]
     assert client.get(f"{API}/gaps").json["outlines"] == []
     assert "photos" in client.post(f"{API}/jobs", json={"kind": "model"}).json["error"]
     assert "photos" in client.post(f"{API}/buildings/1/orbit").json["error"]

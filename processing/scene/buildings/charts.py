@@ -35,7 +35,7 @@ def lay_flat(vertices: Array, faces: Array, texel_m: float, rough_roof: bool) ->
     """A rough roof is one chart, as seen from above. Faces that look down get next to no room."""
     corners = vertices[faces]
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals = np.where(areas.any(axis=1)[:, None], areas, (0, 0, 1))
+    normals = np.where(areas.any(axis=1, keepdims=True), areas, (0, 0, 1))
     normals /= np.linalg.norm(normals, axis=1)[:, None]
     facing = np.where(rough_roof & (normals[:, 2:] > 0.02), (0, 0, 1), normals)
     a, b = face_adjacency(faces).T

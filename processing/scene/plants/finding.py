@@ -59,7 +59,7 @@ def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
             middle = weights @ xy / weights.sum()
             if block.holds(middle):
                 colours = voxels["colour"][owners[at][owners[at] >= 0]] if sheets.coloured else np.empty((0, 3))
-                foot = (*middle.tolist(), float(fine.sample(ground, middle[None])[0]))
+                foot = (float(middle[0]), float(middle[1]), float(fine.sample(ground, middle[None])[0]))
                 plants.append(_described(foot, heights_m, grid.cell_m, colours, latitude))
     return plants
 
@@ -101,7 +101,7 @@ def _crowns(heights: Array, order: Array, cell_m: float) -> Array:
 
 def _parted(xy: Array, heights_m: Array, cell_m: float) -> list[Array]:
     """A hedge or a level canopy has one peak for many plants, so what is too far from it makes more."""
-    crowns, left = [], np.arange(len(xy))
+    crowns, left = list[Array](), np.arange(len(xy))
     while len(left) * cell_m**2 >= _LEAST_M2 and (top_m := heights_m[left].max()) >= _LEAST_M:
         near = np.linalg.norm(xy[left] - xy[left[heights_m[left].argmax()]], axis=1) < min(1.2 + 0.7 * top_m, 14)
         if near.sum() * cell_m**2 >= max(_LEAST_M2, top_m * (0.6 if crowns else 0.25)):

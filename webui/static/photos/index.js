@@ -93,8 +93,8 @@ function showSkipped() {
 function outcome({ running, finished, report }) {
   if (running) return { text: "The map is being made, from a flight or in a terminal." };
   if (!(finished && report)) return null;
-  const text = `${report.registered} of ${plural(report.photos, "photo")} are on the map. ${report.summary}`;
-  return { text, tone: report.verdict };
+  const counted = report.photos ? `${report.registered} of ${plural(report.photos, "photo")} are on the map. ` : "";
+  return { text: counted + report.summary, tone: report.verdict };
 }
 
 function show() {
@@ -103,8 +103,8 @@ function show() {
   byId("send-again").hidden = !sender.trouble;
   if (!page.work || !page.map) return;
   jobList.show(page.work.jobs);
-  // A model is made in the background: it keeps nobody from the map, or from adding photos.
-  const jobs = mapJobs(page.work), refining = page.work.jobs.some((job) => job.kind === "model" && isOpen(job));
+  // A model or a scene is made in the background: it keeps nobody from the map, or from adding photos.
+  const jobs = mapJobs(page.work), refining = page.work.jobs.some((job) => job.kind !== "map" && isOpen(job));
   const { has_photos } = page.work, { report, finished, bounds } = page.map, running = page.map.running && !refining;
   showSkipped();
   const busy = jobs.some(isOpen) || Boolean(sender.progress), mapped = Boolean(report && finished);

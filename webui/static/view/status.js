@@ -52,6 +52,7 @@ function accuracy({ verdict, position_m, warnings, placed }) {
 }
 
 function heightsOf({ heights, placed }) {
+  if (placed === "cloud") return "The cloud's own";
   if (heights !== "EGM96" || placed === "unplaced") return "Relative only";
   return placed === "control" ? "By the control points" : "Above sea level, by GPS";
 }
@@ -96,13 +97,13 @@ function showAbout(state) {
   byId("about-verdict").className = `note ${lines(state)[2]}`;
   byId("about-resume")?.toggleAttribute("hidden", running || finished);
   const facts = {
-    photos: report ? `${report.registered} of ${report.photos} on the map` : counts(state),
+    photos: report ? report.photos && `${report.registered} of ${report.photos} on the map` : counts(state),
     pixel: report && `${(100 * report.ortho_m).toFixed(1)} cm${report.placed === "unplaced" ? " (guess)" : ""}`,
     heights: report && heightsOf(report),
     taken: takenAt(state)?.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
   };
   for (const [name, text] of Object.entries(facts)) {
-    setText(byId(`about-${name}`), text ?? "");
+    setText(byId(`about-${name}`), text || "");
     byId(`about-${name}`).parentElement.hidden = !text;
   }
   byId("files").hidden = !state.report;
