@@ -101,9 +101,9 @@ def pool_for(cloud: CloudFile, make_pool: Callable[[], Executor]) -> Callable[[]
 
 
 def colour_notes(heap: Heap) -> list[str]:
-    return (
-        [] if heap.colour_bits else ["The cloud has no colour, so its classes go by shape alone, and it has no roads."]
-    )
+    if not heap.colour_bits:
+        return ["The cloud has no colour, so its classes go by shape alone, and it has no roads."]
+    return ["The colours look like near infrared, so crimson was made green."] if heap.infrared else []
 
 
 def _build(
@@ -123,7 +123,7 @@ def _build(
         _write,
         [(what, cloud, heap, sheets, frame, mapless, draft) for what in ("cloud", "rasters")],
     )
-    notes = [*cloud.notes, *colour_notes(heap)] if brought else [_LIVE] if report.get("quality") == "live" else []
+    notes = [*(cloud.notes if brought else [_LIVE] if report.get("quality") == "live" else []), *colour_notes(heap)]
     if brought:
         write_report(_report_of(cloud, sheets, notes), draft)
     else:

@@ -60,6 +60,23 @@ def excess_green(colours: Array) -> Array:
     return (2 * green - red - blue) / (red + green + blue + 10)
 
 
+def infrared_cues(colours: Array) -> Array:
+    """How many there are; how many are bluer than green; and how many of those are plainly red."""
+    red, green, blue = colours.T.astype(np.int32)
+    return np.array([len(red), np.sum(blue > green), np.sum((blue > green) & (4 * red > 5 * green))])
+
+
+def is_infrared(cues: Array) -> bool:
+    """A camera that puts the near infrared in its red band shows leaves crimson. Red earth is not bluer than green."""
+    return bool(cues[1] > 0.9 * cues[0] and cues[2] > 0.03 * cues[0])
+
+
+def from_infrared(colours: Array) -> Array:
+    """Roughly as an eye would see them."""
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    return np.stack([green, np.maximum(red, green), blue - blue // 6], axis=-1)
+
+
 def leafy(colours: Array) -> Array:
     """The paper's rule takes near greys for leaves and misses yellow ones, so excess green has a say."""
     return excess_green(colours) > np.where(green_by_the_paper(colours), 0.02, 0.08)

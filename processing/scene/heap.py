@@ -10,6 +10,7 @@ import numpy as np
 
 from processing.arrays import Array
 from processing.errors import OverflightError
+from processing.scene.classes import from_infrared, infrared_cues, is_infrared
 from processing.scene.grid import Bounds, Grid
 
 MOST_SIDE_M = 4000
@@ -33,17 +34,19 @@ class Heap:
     """The usual distance between points, as seen from above."""
     colour_bits: int
     """8 or 16, and 0 if the points have no colour."""
+    infrared: bool
 
     @classmethod
     def of(cls, parts: Iterable[tuple[Array, Array]], folder: Path) -> "Heap":
         counts: Counter[Key] = Counter()
-        first, brightest, coloured = 0, 0, False
+        first, brightest, coloured, cues = 0, 0, False, np.zeros(3, int)
         for places, colours in parts:
             points = np.empty(len(places), POINT)
             points["place"], points["colour"], points["index"] = places, colours, first + np.arange(len(places))
             first, brightest = first + len(places), max(brightest, int(colours.max(initial=0)))
             # Greys are a scanner's intensities, and one colour all over is none.
             coloured = coloured or bool(np.ptp(colours[:, 1].astype(int) - colours[:, 0]))
+            cues += infrared_cues(colours[::7])
             for key, some in _by_bucket(points[(np.abs(places) < _FURTHEST_M).all(axis=1)]):
                 counts[key] += len(some)
                 if len(counts) > _MOST_BUCKETS:
@@ -59,7 +62,7 @@ class Heap:
             raise OverflightError(_TOO_WIDE)
         spacing_m = float(np.quantile(spacings_m, 0.5, weights=[counts[key] for key in kept], method="inverted_cdf"))
         bits = (16 if brightest > 255 else 8) if coloured else 0
-        return cls(folder, frozenset(kept), (*low.tolist(), *high.tolist()), spacing_m, bits)
+        return cls(folder, frozenset(kept), (*low.tolist(), *high.tolist()), spacing_m, bits, is_infrared(cues))
 
     def each(self) -> Iterator[Array]:
         return (np.fromfile(_path(self.folder, key), POINT) for key in sorted(self.buckets))
@@ -75,7 +78,8 @@ class Heap:
         return np.concatenate([np.empty(0, POINT), *(each[grid.holds(each["place"])] for each in buckets)])
 
     def rgb(self, points: Array) -> Array:
-        return (points["colour"] >> max(self.colour_bits - 8, 0)).astype(np.uint8)
+        colours = (points["colour"] >> max(self.colour_bits - 8, 0)).astype(np.uint8)
+        return from_infrared(colours) if self.infrared else colours
 
 
 def _path(folder: Path, key: Key) -> Path:

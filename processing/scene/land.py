@@ -10,12 +10,13 @@ from scipy import ndimage
 from processing.arrays import Array
 from processing.scene.classes import BARE, Class, Repaint, leafy
 from processing.scene.grid import Grid, closed, grown, larger_than, membrane, nearest, opened
-from processing.scene.ground import find_ground, surface_through
+from processing.scene.ground import find_ground, steepness, surface_through
 from processing.scene.heap import Heap
 from processing.scene.water import find_ponds, watery
 
 _MOST_CELLS = 4e6
-_DENSE_M = 0.4
+_SHADE = 65
+_DENSE_M, _SPIKE_M = 0.4, 0.15
 _LUMPS_M, _CLEARING_M2 = 0.06, 80
 _WOODED_SLOPE, _DEEPEST_M = 0.05, 22.0
 
@@ -54,12 +55,16 @@ def survey_land(heap: Heap, repaints: Sequence[Repaint]) -> Land:
         leaves, ground = _sink_canopy(grid, lowest[..., 2], tops, ground, colours)
     if heap.spacing_m < _DENSE_M:
         ground &= ~_at_feet(grid, lowest, tops, ground)
+        ground &= ~_spikes(grid, lowest[..., 2], ground)
+        peaks = _lone_peaks(grid, lowest[..., 2], ground | leaves)
+        ground, leaves = ground & ~peaks, leaves & ~peaks
     heights = surface_through(grid, lowest, ground | leaves)
     reach = grid.cells(max(2, 2 * heap.spacing_m))
     near = closed(np.pad(known, reach + 1), reach)[(slice(reach + 1, -reach - 1),) * 2]
     mapped = ndimage.binary_fill_holes(near)
-    wet = (mapped & ~near) | (near & watery(nearest(colours, known)) & bool(heap.colour_bits))
-    water = find_ponds(grid, heights, ground, wet & ~(tops > heights + 1), mapped)
+    blue, murky = watery(nearest(colours, known)) if heap.colour_bits else (np.zeros(grid.shape, bool),) * 2
+    wet = (mapped & ~near) | (near & (blue | murky))
+    water = find_ponds(grid, heights, ground, wet & ~(tops > heights + 1), blue & (colours[..., 1] > _SHADE), mapped)
     scatter_m = np.abs(heights - cv2.blur(heights, (3, 3)))[ground]
     return Land(grid, heights, ground, mapped, water, 1.5 * float(np.median(scatter_m)))
 
@@ -93,6 +98,24 @@ def _at_feet(grid: Grid, lowest: Array, tops: Array, ground: Array) -> Array:
     rim = ground & grown(~ground, 1) & (tops > lowest[..., 2] + 0.5 * grid.cell_m)
     rim &= grown(clear := ground & ~rim, 2)
     return rim & (lowest[..., 2] > membrane(lowest[..., 2], clear) + 0.03) if clear.any() else rim
+
+
+def _spikes(grid: Grid, heights: Array, ground: Array) -> Array:
+    """Pits and lumps of a few cells. A ditch or a bank is longer."""
+    surface = membrane(heights, ground)
+    usual = cv2.medianBlur(surface, 5)
+    odd = np.abs(surface - usual) > _SPIKE_M + 0.5 * grid.cell_m * steepness(usual, grid.cell_m)
+    return odd & ~larger_than(grown(odd, 1), 24)
+
+
+def _lone_peaks(grid: Grid, heights: Array, ground: Array) -> Array:
+    """Scraps far above the ground on every side, such as the top of a crown. A real heap is joined to the land."""
+    scraps, peaks = ground & ~larger_than(ground, _CLEARING_M2 / grid.cell_m**2), np.zeros(grid.shape, bool)
+    for radius in map(grid.cells, (5, 10, 5)):
+        ring = cv2.circle(np.zeros((2 * radius + 1,) * 2, np.uint8), (radius, radius), radius, (1,))
+        about = cv2.dilate(membrane(heights, ground & ~peaks), ring, borderType=cv2.BORDER_REPLICATE)
+        peaks |= grown(scraps & ~peaks & (heights > about + 0.25 * radius * grid.cell_m), 2) & scraps
+    return peaks if (ground & ~peaks).any() else np.zeros(grid.shape, bool)
 
 
 def _sink_canopy(grid: Grid, heights: Array, tops: Array, ground: Array, colours: Array) -> tuple[Array, Array]:

@@ -21,6 +21,7 @@ from processing.scene.plants.finding import Plant, find_plants
 from processing.scene.sheets import SIDE, Sheets
 from processing.scene.terrain import terrain_of
 from processing.tasks import Run
+from processing.view.mosaic import GeoTiff
 
 _TRIANGLES, _USUAL_M2 = 280_000, 225.0**2
 """For a site of up to that size. A larger one gets more, by its width."""
@@ -81,8 +82,9 @@ def find_scene(sheets: Sheets, frame: SiteFrame, ortho: Path, pictures: Sequence
 
     finest = 8 if pictures else 2
     texels = SIDE * int(np.clip((_GROUND_TEXELS / len(sheets.blocks)) ** 0.5 // SIDE, 1, finest))
+    picture = GeoTiff(ortho, frame), sheets.infrared and bool(pictures)
     grounds = [
-        (block, sheets, ortho, frame, texels, int(_GROUND_SHARE * most * each.area_m2 / max(area_m2, _USUAL_M2 / 2)))
+        (block, sheets, *picture, texels, int(_GROUND_SHARE * most * each.area_m2 / max(area_m2, _USUAL_M2 / 2)))
         for block, each in zip(sheets.blocks, found, strict=True)
     ]
     ground = [parts for parts in run("Making the ground", terrain_of, grounds) if parts]

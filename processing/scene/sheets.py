@@ -37,6 +37,8 @@ class Sheets:
     extent: Grid
     blocks: tuple[Grid, ...]
     coloured: bool
+    infrared: bool
+    """The cloud's colours were near infrared. Those here have been made natural."""
 
     @property
     def cell_m(self) -> float:

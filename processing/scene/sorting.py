@@ -28,7 +28,7 @@ def sort_cloud(heap: Heap, repaints: Sequence[Repaint], run: Run) -> Sheets:
     (land,) = run("Finding the ground", survey_land, [(heap, repaints)])
     extent = Grid.over(heap.bounds, next(cell_m for cell_m, most_m in _CELLS_M.items() if heap.spacing_m <= most_m))
     blocks = tuple(block for block in blocks_of(extent) if land.part(block).mapped.any())
-    sheets = Sheets(heap.folder, extent, blocks, bool(heap.colour_bits))
+    sheets = Sheets(heap.folder, extent, blocks, bool(heap.colour_bits), heap.infrared)
     margin = extent.cells(_MARGIN_M)
     calls = [(block, heap, land.part(block.widened(margin)), repaints, sheets) for block in blocks]
     run("Sorting the points", _sort_block, calls)

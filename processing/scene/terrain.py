@@ -1,22 +1,18 @@
 """One block's ground as triangles, with a picture from which all that stood on it has been taken away."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
-import rasterio
 import shapely
-from rasterio.enums import Resampling
-from rasterio.vrt import WarpedVRT
 
 from processing.arrays import Array
 from processing.export.gltf import Look, Part
-from processing.geo.frame import SiteFrame
 from processing.render.images import filled, to_jpeg
-from processing.scene.classes import BARE, Class
+from processing.scene.classes import BARE, Class, from_infrared
 from processing.scene.grid import Grid, grown, nearest
 from processing.scene.sheets import SIDE, Sheets
 from processing.scene.tin import triangulate
+from processing.view.mosaic import GeoTiff
+from processing.view.patch import Box
 
 _MARGIN_CELLS = 32
 _EDGE_CELLS = 4
@@ -26,8 +22,8 @@ _SURFACES = {Class.GROUND: "ground", Class.ROAD: "road", Class.WATER: "water"}
 _EARTH = 112, 116, 84
 
 
-def terrain_of(block: Grid, sheets: Sheets, ortho: Path, frame: SiteFrame, texels: int, triangles: int) -> list[Part]:
-    """`texels` along the picture's side is a multiple of the block's cells."""
+def terrain_of(block: Grid, sheets: Sheets, ortho: GeoTiff, infrared: bool, texels: int, triangles: int) -> list[Part]:
+    """`texels` along the picture's side is a multiple of the block's cells. `infrared` is said of the orthophoto."""
     grid = block.widened(_MARGIN_CELLS)
     cells, inner = sheets.cells(grid), grid.window(block)
     mapped = cells["kind"] != Class.NONE
@@ -43,7 +39,7 @@ def terrain_of(block: Grid, sheets: Sheets, ortho: Path, frame: SiteFrame, texel
     south, east = np.gradient(cv2.blur(heights, (5, 5)), grid.cell_m)
     normals = np.column_stack([-grid.sample(east, vertices), grid.sample(south, vertices), np.ones(len(vertices))])
     uvs = (vertices[:, :2] - np.array(block.bounds)[[0, 3]]) / (SIDE * grid.cell_m) * (1, -1)
-    picture = to_jpeg(_picture(grid, cells, cover, ortho, frame, texels // SIDE), 85)
+    picture = to_jpeg(_picture(grid, cells, cover, ortho, infrared, texels // SIDE), 85)
     kinds = cover.ravel()[grid.keys(vertices[faces].mean(axis=1))]
     return [
         Part(vertices, faces[kinds == kind], normals, Look(surface, picture=picture), uvs).compact()
@@ -67,22 +63,18 @@ def _fixed_points(block: Grid, cover: Array) -> Array:
     return np.vstack([rim, np.unique(inside, axis=0)])
 
 
-def _picture(grid: Grid, cells: Array, cover: Array, ortho: Path, frame: SiteFrame, fineness: int) -> Array:
-    side, pixel_m = grid.shape[0] * fineness, grid.cell_m / fineness
-    west, north = np.add(np.array(grid.bounds)[[0, 3]], (frame.east_m, frame.north_m))
-    placing = {
-        "transform": rasterio.transform.from_origin(west, north, pixel_m, pixel_m),
-        "width": side,
-        "height": side,
-    }
-    with rasterio.open(ortho) as raster, WarpedVRT(raster, resampling=Resampling.bilinear, **placing) as warped:
-        image = np.ascontiguousarray(np.moveaxis(warped.read(), 0, -1))
+def _picture(grid: Grid, cells: Array, cover: Array, ortho: GeoTiff, infrared: bool, fineness: int) -> Array:
+    side, box = grid.shape[0] * fineness, Box(*grid.bounds)
+    patch = ortho.patch(box, grid.cell_m / fineness)
+    found = patch.warped(box.corners, (side, side)) if patch else np.zeros((side, side, 4), np.uint8)
+    image, whole = cv2.cvtColor(found, cv2.COLOR_RGBA2RGB), found[..., 3] == 255
+    image = from_infrared(image) if infrared else image
 
     def fine(mask: Array) -> Array:
         return cv2.resize(mask.astype(np.uint8) * np.uint8(255), (side, side)) > 127
 
     removed = ~np.isin(cells["kind"], (*BARE, Class.LOW_VEGETATION, Class.NONE))
-    known, result = fine(~grown(removed, max(1, grid.cells(0.5)))) & image.any(axis=2), np.empty_like(image)
+    known, result = fine(~grown(removed, max(1, grid.cells(0.5)))) & whole, np.empty_like(image)
     result[:] = _EARTH
     for kind in _SURFACES:
         if (where := fine(grown(cover == kind, 1) | ((cover == Class.NONE) & (kind == Class.GROUND)))).any():

@@ -164,6 +164,25 @@ def test_other_units_and_eight_bit_colour_give_the_same_house(tmp_path, site, sa
     assert "colours" in saved or list(bytes.fromhex(tree["colour"][1:])) == pytest.approx((60, 110, 45), abs=15)
 
 
+def test_crimson_leaves_in_the_near_infrared_are_green_in_the_scene(tmp_path, site):
+    points, colours, _ = round_the_house()
+    colours = np.c_[colours[:, 1] + 40, colours[:, 0], colours[:, 0] + 12]
+    made = make_scene(site, CloudFile.open(save_cloud(tmp_path / "in.laz", points, colours)))
+    red, green, blue = bytes.fromhex(features(site, "trees")[1][0]["colour"][1:])
+    assert ("near infrared" in made["notes"][0], made["buildings"], green > 1.5 * max(red, blue)) == (True, 1, True)
+
+
+def test_a_winding_path_is_a_road_but_no_corner_of_a_ploughed_field_is(tmp_path, site):
+    rng = np.random.default_rng(0)
+    xy = hamlet.lattice(0, 0, 100, 80, rng, 0.3)
+    path = np.abs(xy[:, 1] - 12 - 6 * np.sin(xy[:, 0] / 8)) < 1.5
+    field = shapely.contains_xy(shapely.Polygon([(5, 30), (95, 35), (30, 75)]), xy)
+    colours = np.select([path[:, None], field[:, None]], [(190, 185, 170), (125, 105, 88)], (88, 128, 58))
+    colours = rng.normal(colours, 3).astype(np.uint16)
+    make_scene(site, CloudFile.open(save_cloud(tmp_path / "in.laz", np.c_[xy, hamlet.ground_m(xy)], colours)))
+    assert iou(read_at(site, "classes.tif", xy) == Class.ROAD, path) > 0.7
+
+
 def test_a_bare_field_has_nothing_on_it(tmp_path, site):
     rng = np.random.default_rng(0)
     xy = hamlet.lattice(0, 0, 60, 60, rng, 0.3)

@@ -16,7 +16,7 @@ from processing.render.bvh import Bvh
 from processing.render.images import filled, sample, to_jpeg
 from processing.scene.buildings.charts import Charts, lay_flat
 from processing.scene.buildings.shaping import Building
-from processing.scene.classes import Class
+from processing.scene.classes import Class, from_infrared
 from processing.scene.grid import Grid, nearest
 from processing.scene.sheets import Sheets
 
@@ -48,10 +48,11 @@ def paint_building(
         seen = _from_photos(
             places, charts.normals[faces], charts.owners[faces], pictures, hiding, texel_m, colours, known
         )
+        colours = from_infrared(colours) if sheets.infrared else colours
     upright = charts.normals[faces, 2] < _UPRIGHT
     if sheets.coloured:
-        # Lidar takes its colours from above, so a wall's are the roof's unless the cloud is made from photos.
-        wanted = ~known & (~upright | (sheets.cell_m < 0.3))
+        # Lidar takes its colours from above, so a wall's are the roof's. So are those of a wall that no photo sees.
+        wanted = ~known & (~upright | (sheets.cell_m < 0.3 and not pictures))
         _from_points(sheets.voxels(grid), places, wanted, 2 * sheets.cell_m, colours, known)
     picture = to_jpeg(_completed(charts, texels, upright, colours, known), 85)
     corners, count = building.vertices[building.faces].reshape(-1, 3), np.arange(building.faces.size).reshape(-1, 3)

@@ -17,6 +17,7 @@ _CELL_M, _MARGIN_M = 0.5, 24.0
 _LEAST_M, _SHRUB_M = 0.8, 3.0
 _LEAST_M2 = 1.0
 _PALM_LATITUDE = 44.0
+_RING = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(12) * np.pi / 6])
 _LEAVES = 74, 104, 52
 
 
@@ -60,7 +61,10 @@ def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
             if block.holds(middle):
                 colours = voxels["colour"][owners[at][owners[at] >= 0]] if sheets.coloured else np.empty((0, 3))
                 foot = (float(middle[0]), float(middle[1]), float(fine.sample(ground, middle[None])[0]))
-                plants.append(_described(foot, heights_m, grid.cell_m, colours, latitude))
+                out_m = 1.5 + grid.cell_m * np.sqrt(len(crown) / np.pi)
+                alone = np.mean(grid.sample(canopy, middle + out_m * _RING) < 0.3 * heights_m.max()) > 0.8
+                palmy = bool(alone) and abs(latitude) < _PALM_LATITUDE
+                plants.append(_described(foot, heights_m, grid.cell_m, colours, palmy))
     return plants
 
 
@@ -110,9 +114,7 @@ def _parted(xy: Array, heights_m: Array, cell_m: float) -> list[Array]:
     return crowns
 
 
-def _described(
-    foot: tuple[float, float, float], heights_m: Array, cell_m: float, colours: Array, latitude: float
-) -> Plant:
+def _described(foot: tuple[float, float, float], heights_m: Array, cell_m: float, colours: Array, palmy: bool) -> Plant:
     height_m, radius_m = float(heights_m.max()), cell_m * float(np.sqrt(len(heights_m) / np.pi))
     # The sunlit side shows the leaves' own colour.
     lit = colours[colours.sum(axis=1) >= np.median(colours.sum(axis=1))].mean(axis=0) if len(colours) else None
@@ -124,13 +126,13 @@ def _described(
         form = "conifer"
     elif drab:
         form = "bare"
-    elif abs(latitude) < _PALM_LATITUDE and _tufted(heights_m, radius_m):
+    elif palmy and _tufted(heights_m, radius_m):
         form = "palm"
     red, green, blue = _LEAVES if lit is None else map(round, lit.tolist())
     return Plant(foot, height_m, radius_m, (red, green, blue), form)
 
 
 def _tufted(heights_m: Array, radius_m: float) -> bool:
-    """A small shallow crown on a tall stem, that stands clear of others."""
+    """A small shallow crown on a tall stem."""
     low_m, top_m = np.quantile(heights_m, (0.03, 1))
     return bool(1.2 < radius_m < 3.5 and top_m > 3 * radius_m and 0.4 * radius_m < top_m - low_m < 0.3 * top_m)
