@@ -8,17 +8,17 @@ import numpy as np
 from scipy import ndimage
 
 from processing.arrays import Array
-from processing.scene.classes import BARE, Class, Repaint, leafy
-from processing.scene.grid import Grid, closed, grown, larger_than, membrane, nearest, opened
+from processing.scene.classes import BARE, Class, Repaint
+from processing.scene.grid import Grid, closed, grown, larger_than, membrane, nearest
 from processing.scene.ground import find_ground, steepness, surface_through
 from processing.scene.heap import Heap
 from processing.scene.water import find_ponds, watery
+from processing.scene.woods import sink_canopy
 
 _MOST_CELLS = 4e6
 _SHADE = 65
 _DENSE_M, _SPIKE_M = 0.4, 0.15
-_LUMPS_M, _CLEARING_M2 = 0.06, 80
-_WOODED_SLOPE, _DEEPEST_M = 0.05, 22.0
+_SCRAP_M2 = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +52,11 @@ def survey_land(heap: Heap, repaints: Sequence[Repaint]) -> Land:
     ground = find_ground(grid, lowest, free if free.any() else known)
     leaves = np.zeros(grid.shape, bool)
     if heap.colour_bits:
-        leaves, ground = _sink_canopy(grid, lowest[..., 2], tops, ground, colours)
+        leaves, ground = sink_canopy(grid, lowest[..., 2], tops, ground, colours)
     if heap.spacing_m < _DENSE_M:
         ground &= ~_at_feet(grid, lowest, tops, ground)
-        ground &= ~_spikes(grid, lowest[..., 2], ground)
-        peaks = _lone_peaks(grid, lowest[..., 2], ground | leaves)
-        ground, leaves = ground & ~peaks, leaves & ~peaks
+        ground &= ~_spikes(grid, lowest[..., 2], ground | leaves)
+        ground &= ~_lone_peaks(grid, lowest[..., 2], ground, leaves)
     heights = surface_through(grid, lowest, ground | leaves)
     reach = grid.cells(max(2, 2 * heap.spacing_m))
     near = closed(np.pad(known, reach + 1), reach)[(slice(reach + 1, -reach - 1),) * 2]
@@ -101,43 +100,18 @@ def _at_feet(grid: Grid, lowest: Array, tops: Array, ground: Array) -> Array:
 
 
 def _spikes(grid: Grid, heights: Array, ground: Array) -> Array:
-    """Pits and lumps of a few cells. A ditch or a bank is longer."""
+    """Pits and lumps of a few cells. A ditch or a bank is longer, and no bank is both narrow and tall."""
     surface = membrane(heights, ground)
     usual = cv2.medianBlur(surface, 5)
     odd = np.abs(surface - usual) > _SPIKE_M + 0.5 * grid.cell_m * steepness(usual, grid.cell_m)
-    return odd & ~larger_than(grown(odd, 1), 24)
+    return odd & (~larger_than(grown(odd, 1), 24) | (surface > usual + grid.cell_m))
 
 
-def _lone_peaks(grid: Grid, heights: Array, ground: Array) -> Array:
+def _lone_peaks(grid: Grid, heights: Array, ground: Array, leaves: Array) -> Array:
     """Scraps far above the ground on every side, such as the top of a crown. A real heap is joined to the land."""
-    scraps, peaks = ground & ~larger_than(ground, _CLEARING_M2 / grid.cell_m**2), np.zeros(grid.shape, bool)
+    scraps, peaks = ground & ~larger_than(ground, _SCRAP_M2 / grid.cell_m**2), np.zeros(grid.shape, bool)
     for radius in map(grid.cells, (5, 10, 5)):
         ring = cv2.circle(np.zeros((2 * radius + 1,) * 2, np.uint8), (radius, radius), radius, (1,))
-        about = cv2.dilate(membrane(heights, ground & ~peaks), ring, borderType=cv2.BORDER_REPLICATE)
+        about = cv2.dilate(membrane(heights, leaves | (ground & ~peaks)), ring, borderType=cv2.BORDER_REPLICATE)
         peaks |= grown(scraps & ~peaks & (heights > about + 0.25 * radius * grid.cell_m), 2) & scraps
     return peaks if (ground & ~peaks).any() else np.zeros(grid.shape, bool)
-
-
-def _sink_canopy(grid: Grid, heights: Array, tops: Array, ground: Array, colours: Array) -> tuple[Array, Array]:
-    """Photos do not see into a wood, so its lowest points are leaves: green or dark, lumpy, with nothing over them.
-
-    Their `heights` are lowered to the open ground about them, but on a wooded hill by no more than such lumps could be
-    tall. Returns those cells, and the ground without them.
-    """
-    known, none = np.isfinite(tops), np.zeros(grid.shape, bool)
-    surface = membrane(heights, known)
-    lumpy = cv2.medianBlur(np.abs(surface - cv2.blur(surface, (3, 3))), 5) > _LUMPS_M * grid.cell_m
-    green = cv2.blur(nearest(leafy(colours) | (colours.max(axis=2) < 90), known).astype(np.float32), (5, 5)) > 0.5
-    clear = larger_than(opened(known & ~(lumpy & green), 2), _CLEARING_M2 / grid.cell_m**2) & ground
-    doubted = ground & ~grown(clear, 2)
-    if not (clear.any() and doubted.any()) or np.mean((tops > heights + 3)[doubted]) > 0.5:  # Lidar does see in.
-        return none, ground
-    canopy = membrane(tops, known)
-    lumps_m = np.abs(canopy - cv2.GaussianBlur(canopy, (0, 0), 4 / grid.cell_m))
-    deepest_m = np.minimum(12 * cv2.GaussianBlur(lumps_m, (0, 0), 8 / grid.cell_m), _DEEPEST_M)
-    level = membrane(heights, clear)
-    likely = level + _WOODED_SLOPE * grid.cell_m * ndimage.distance_transform_edt(~clear)
-    likely = np.maximum(likely, cv2.GaussianBlur(surface, (0, 0), 8 / grid.cell_m) - deepest_m)
-    leaves = doubted & (heights > likely + 0.5) & (cv2.blur(green.astype(np.float32), (9, 9)) > 0.4)
-    heights[leaves] = likely[leaves]
-    return leaves, ground & ~leaves

@@ -17,7 +17,7 @@ from processing.scene.centre_lines import centre_lines
 from processing.scene.classes import BARE, Class
 from processing.scene.furniture import Thing, find_things
 from processing.scene.grid import Grid, closed
-from processing.scene.plants.finding import Plant, find_plants
+from processing.scene.plants.finding import Plant, find_plants, without_stray_palms
 from processing.scene.sheets import SIDE, Sheets
 from processing.scene.terrain import terrain_of
 from processing.tasks import Run
@@ -89,7 +89,7 @@ def find_scene(sheets: Sheets, frame: SiteFrame, ortho: Path, pictures: Sequence
     ]
     ground = [parts for parts in run("Making the ground", terrain_of, grounds) if parts]
     plants, things = [plant for each in found for plant in each.plants], [one for each in found for one in each.things]
-    return Scene(ground, buildings, plants, roads, things, area_m2, most)
+    return Scene(ground, buildings, without_stray_palms(plants), roads, things, area_m2, most)
 
 
 def _find(block: Grid, sheets: Sheets, latitude: float) -> _Found:

@@ -21,6 +21,7 @@ _ALIKE = 9.0
 def find_roads(grid: Grid, cells: Array) -> Array:
     step = max(1, grid.cells(_CELL_M))
     cell_m, size = step * grid.cell_m, (grid.shape[1] // step, grid.shape[0] // step)
+    across = round(2 * _WIDEST_M / cell_m) | 1
     seen = (cells["kind"] == Class.GROUND) & cells["measured"]
     if not seen[::step, ::step].any():
         return np.zeros(grid.shape, bool)
@@ -34,8 +35,10 @@ def find_roads(grid: Grid, cells: Array) -> Array:
     hidden = (cells["kind"][::step, ::step] != Class.BUILDING) & ~seen
     ground = cv2.resize(nearest(cells["ground"], np.isfinite(cells["ground"])), size, interpolation=cv2.INTER_AREA)
     bumps_m = cv2.blur(np.abs(ground - cv2.blur(ground, (3, 3))).clip(0, 5 * _BUMPS_M), (5, 5))
-    bare &= bumps_m < max(_BUMPS_M, 3 * float(np.median(bumps_m[seen])))
-    about = _lab(cv2.medianBlur(colours, round(2 * _WIDEST_M / cell_m) | 1))
+    # By the land about, and not by the block's, or there would be seams.
+    usual_m = cv2.medianBlur((2000 * nearest(bumps_m, seen)).astype(np.uint8), across) / 2000
+    bare &= bumps_m < np.maximum(_BUMPS_M, 3 * usual_m)
+    about = _lab(cv2.medianBlur(colours, across))
     wide, paths = _wide(colours, about, cell_m), _paths(bare & (lab[..., 0] > about[..., 0] + 0.7 * _ALIKE), cell_m)
     strips = _strips(opened(bare & ~shade, 1), shade | hidden, lab, cell_m) & ~wide
     strips = larger_than(strips, _RUN_M / 2 / cell_m**2)

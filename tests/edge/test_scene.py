@@ -183,6 +183,16 @@ def test_a_winding_path_is_a_road_but_no_corner_of_a_ploughed_field_is(tmp_path,
     assert iou(read_at(site, "classes.tif", xy) == Class.ROAD, path) > 0.7
 
 
+def test_a_wood_that_photos_do_not_see_into_is_no_hill(tmp_path, site):
+    rng = np.random.default_rng(0)
+    xy = hamlet.lattice(0, 0, 110, 60, rng, 0.35)
+    canopy_m = (np.clip(xy[:, 0] - 40, 0, 6) / 6) * (20 + 1.5 * np.sin(xy / 1.6).prod(axis=1))
+    points, colours = np.c_[xy, hamlet.ground_m(xy) + canopy_m], rng.normal((70, 115, 50), 6, (len(xy), 3))
+    made = make_scene(site, CloudFile.open(save_cloud(tmp_path / "in.laz", points, colours.astype(np.uint16))))
+    assert np.abs(read_at(site, "dtm.tif", xy) - hamlet.ground_m(xy)).max() < 3
+    assert (made["buildings"], made["trees"] > 30) == (0, True)
+
+
 def test_a_bare_field_has_nothing_on_it(tmp_path, site):
     rng = np.random.default_rng(0)
     xy = hamlet.lattice(0, 0, 60, 60, rng, 0.3)

@@ -1,6 +1,7 @@
 """Single trees and shrubs, from the heights of the canopy."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import cv2
@@ -66,6 +67,13 @@ def find_plants(block: Grid, sheets: Sheets, latitude: float) -> list[Plant]:
                 palmy = bool(alone) and abs(latitude) < _PALM_LATITUDE
                 plants.append(_described(foot, heights_m, grid.cell_m, colours, palmy))
     return plants
+
+
+def without_stray_palms(plants: list[Plant]) -> list[Plant]:
+    """Where palms grow, they are not one tree in twenty. Those are scraps of other crowns."""
+    forms = Counter(plant.form for plant in plants)
+    stray = 20 * forms["palm"] < len(plants) - forms["shrub"]
+    return [replace(plant, form="broadleaf") if stray and plant.form == "palm" else plant for plant in plants]
 
 
 @kernel
