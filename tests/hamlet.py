@@ -4,6 +4,7 @@ from functools import cache
 
 import laspy
 import numpy as np
+import rasterio
 import shapely
 from pyproj import CRS
 from shapely import affinity
@@ -101,3 +102,20 @@ def save_cloud(path, points, colours=None, crs=FRAME.epsg, unit_m=1.0, origin=OR
 def save_hamlet(path):
     points, colours, _ = hamlet()
     return save_cloud(path, points, colours * 257)
+
+
+def hills_m(xy):
+    """What a coarse DEM has there: on another datum, tilted against the survey, and with hills beyond it."""
+    return 350 + 0.01 * xy[..., 1] + 80 * np.sin(np.linalg.norm(xy, axis=-1) / 1500) ** 2
+
+
+def save_dem(path, frame=FRAME):
+    """In whole metres and seconds of arc, with a void."""
+    lon, lat = frame.lon_lat([0, 0]).round(2)
+    placing = rasterio.transform.from_origin(lon - 0.05, lat + 0.05, 1 / 3600, 1 / 3600)
+    lons, lats = placing * (np.indices((360, 360))[::-1] + 0.5)
+    heights = hills_m(frame.xy(lats, lons)).round().astype(np.int16)
+    heights[150:153, 200:204] = -32768
+    with rasterio.open(path, "w", "GTiff", 360, 360, 1, "EPSG:4326", placing, "int16") as raster:
+        raster.write(heights, 1)
+    return path

@@ -15,6 +15,7 @@ from edge.pilot.tower import Tower
 from webui import (
     access,
     control,
+    export,
     fly,
     gaps,
     live,
@@ -37,6 +38,7 @@ from webui.guard import add_headers, check_request
 _SCREENS = (
     access,
     control,
+    export,
     fly,
     gaps,
     live,

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, request
 from pydantic import Field, StringConstraints
 
 from edge.site.markers import ChangedMeanwhile, Marker, delete_marker, markers, revision, save_marker
-from processing.analysis.geojson import geometry_of
+from processing.analysis.geojson import MARKER_COLOURS, geometry_of
 from webui.context import body, site_of
 from webui.guard import allow
 from webui.live import topic
@@ -17,7 +17,6 @@ from webui.measure import Shape
 blueprint = Blueprint("markers", __name__)
 
 LONGEST_NAME, LONGEST_NOTE = 60, 2000
-_COLOURS = {"red": "#ff6b61", "yellow": "#ffc247", "green": "#4cd38a", "blue": "#5cc0ff", "violet": "#d2a1ff"}
 
 
 class _Marker(Shape):
@@ -78,7 +77,7 @@ def download(site_id: str) -> Response:
             "geometry": geometry_of(marker["kind"], marker["points"]),
             "properties": {
                 **{key: marker[key] for key in ("name", "note", "colour")},
-                "marker-color" if marker["kind"] == "point" else "stroke": _COLOURS[marker["colour"]],
+                "marker-color" if marker["kind"] == "point" else "stroke": MARKER_COLOURS[marker["colour"]],
             },
         }
         for marker in markers(site_of(site_id))

@@ -1,12 +1,14 @@
 """Who may look and who may act: access codes, and the devices that joined with them."""
 
 import hashlib
+import hmac
 import secrets
 import threading
 import time
 from collections import deque
 from dataclasses import dataclass
 from typing import Literal, get_args
+from urllib.parse import quote
 
 from edge.appliance.folder import Appliance
 from processing.errors import OverflightError
@@ -57,6 +59,24 @@ def member_of(appliance: Appliance, token: str) -> Member | None:
     with appliance.reading() as db:
         rows = db.execute(query, [_digest(token)]).fetchall()
     return Member(f"Device {rows[0][0]}", rows[0][1]) if rows else None
+
+
+def source_key(appliance: Appliance, site_id: str) -> str:
+    """It opens one site's orthophoto, until the viewers' code is revoked. The code cannot be worked out from it."""
+    with appliance.reading() as db:
+        row = db.execute("SELECT code FROM codes WHERE role = 'viewer'").fetchone()
+    if not row:
+        codes(appliance)
+        return source_key(appliance, site_id)
+    if not appliance.setting("source_secret"):
+        with appliance.writing() as db:
+            db.execute("INSERT OR IGNORE INTO settings VALUES ('source_secret', ?)", [f'"{secrets.token_hex()}"'])
+    text = f"{row[0]}/{site_id}".encode(errors="replace")
+    return hmac.digest(appliance.setting("source_secret").encode(), text, "sha256").hex()[:32]
+
+
+def source_url(appliance: Appliance, server: str, site_id: str) -> str:
+    return f"{server.rstrip('/')}/sources/{quote(site_id)}/{source_key(appliance, site_id)}/{{z}}/{{x}}/{{y}}"
 
 
 class Door:

@@ -1,17 +1,20 @@
 """The appliance's sites. Each is a folder in `sites/`, or a link there to one elsewhere, and its id is that name."""
 
 import itertools
+import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from uuid import uuid4
 
 from edge.appliance.folder import Appliance
 from edge.database import transaction
 from edge.site.folder import Site
 from edge.site.schema import connect
 from processing.errors import OverflightError
+from processing.files import plain_name
 
 LONGEST_NAME = 80
 _LONGEST_ID = 255
@@ -59,6 +62,12 @@ def create_site(appliance: Appliance, name: str) -> str:
     return path.name
 
 
+def add_site(appliance: Appliance, fill: Callable[[Path], str]) -> str:
+    """`fill` makes a site at a path, and returns its name. If it is cut off, the jobs' runner clears up."""
+    name = fill(draft := appliance.sites / f".deleted-{uuid4().hex}")
+    return draft.rename(next(path for path in _places_for(appliance, name) if not os.path.lexists(path))).name
+
+
 def link_site(appliance: Appliance, root: Path) -> str:
     """The id of a site that may stand anywhere."""
     site = Site(root.resolve())
@@ -92,6 +101,5 @@ def _tidy(name: str) -> str:
 
 
 def _places_for(appliance: Appliance, name: str) -> Iterator[Path]:
-    words = re.findall(r"[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
-    stem = "-".join(words)[:40] or "site"
+    stem = plain_name(name)
     return (appliance.sites / (f"{stem}-{number}" if number > 1 else stem) for number in itertools.count(1))

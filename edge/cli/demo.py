@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from edge.cli.serve import data_option
+from edge.cli.options import data_option
 from edge.pilot import SPEEDUP
 
 

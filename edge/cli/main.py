@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from edge.cli.demo import demo_command
+from edge.cli.export import export_command, import_command
 from edge.cli.fly import fly_command
 from edge.cli.map import map_command
 from edge.cli.plan import plan_command
@@ -36,7 +37,17 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[classify_command, demo_command, fly_command, map_command, plan_command, scene_command, serve_command],
+    commands=[
+        classify_command,
+        demo_command,
+        export_command,
+        fly_command,
+        import_command,
+        map_command,
+        plan_command,
+        scene_command,
+        serve_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="overflight")

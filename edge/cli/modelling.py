@@ -2,16 +2,13 @@
 
 import shlex
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
-from rich import progress as bars
-from rich.console import Console
 
-from edge.cli.terminal import printable
+from edge.cli.terminal import printable, stage_display
 from edge.jobs.due import clear_mark
 from edge.jobs.lifeline import lower_priority
 from edge.site.folder import Site
@@ -71,19 +68,3 @@ def _refine_between_flights(site: Site, show: Callable[[str, float], None]) -> d
             show("Waiting for the flight's live map to finish", 0.0)
         while site.is_mapped_live():
             time.sleep(_LOOK_EVERY_S)
-
-
-@contextmanager
-def stage_display() -> Iterator[Callable[[str, float], None]]:
-    """A bar on a terminal; elsewhere, a line for each stage."""
-    console, shown = Console(stderr=True), ""
-    with bars.Progress(console=console, transient=True, disable=not console.is_terminal) as display:
-        bar = display.add_task("Starting", total=1)
-
-        def show(stage: str, share: float) -> None:
-            nonlocal shown
-            display.update(bar, description=stage, completed=share)
-            if stage != shown and not console.is_terminal:
-                click.echo(shown := stage, err=True)
-
-        yield show

@@ -23,3 +23,14 @@ no_refine_option = click.option(
     callback=lambda _context, _option, given: given and os.environ.update({NO_REFINE: "1"}),
     help=f"Do not start the finished model unasked, as on a battery. {NO_REFINE}=1 does the same.",
 )
+
+data_option = click.option(
+    "--data",
+    metavar="FOLDER",
+    envvar="OVERFLIGHT_DATA",
+    default=lambda: Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "overflight",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the web app keeps its sites, maps and access codes. By default ~/.local/share/overflight.",
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

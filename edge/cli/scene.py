@@ -2,13 +2,13 @@
 
 import json
 import shlex
-import signal
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from edge.cli.options import json_option
+from edge.cli.terminal import printable, working
 from processing.errors import OverflightError
 
 if TYPE_CHECKING:
@@ -17,14 +17,13 @@ if TYPE_CHECKING:
 _crs_option = click.option(
     "--crs", metavar="EPSG:CODE", help="The cloud's coordinate system, if it names none or a wrong one."
 )
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 @click.command("classify")
 @click.argument("cloud", metavar="IN.laz", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("out", metavar="OUT.laz", type=click.Path(dir_okay=False, path_type=Path))
 @_crs_option
-@_json_option
+@json_option
 def classify_command(cloud: Path, out: Path, crs: str | None, as_json: bool) -> None:
     """Copy a LAS or LAZ, with each point classed as ground, road, water, vegetation, building, other or noise.
 
@@ -36,7 +35,8 @@ def classify_command(cloud: Path, out: Path, crs: str | None, as_json: bool) -> 
     """
     from edge.scene.classify import classify_cloud
 
-    result = _working(lambda show: classify_cloud(_opened(cloud, crs), out, show))
+    with working() as show:
+        result = classify_cloud(_opened(cloud, crs), out, show)
     shares = (
         f"{count / result['points']:.1%} {name.replace('_', ' ')}" for name, count in result["classes"].items() if count
     )
@@ -49,7 +49,7 @@ def classify_command(cloud: Path, out: Path, crs: str | None, as_json: bool) -> 
     "--out", metavar="SITE", type=click.Path(file_okay=False, path_type=Path), help="For a cloud: a new site."
 )
 @_crs_option
-@_json_option
+@json_option
 def scene_command(source: Path, out: Path | None, crs: str | None, as_json: bool) -> None:
     """Make a clean scene of ground, buildings, trees and roads, from a site's map or from any LAS or LAZ.
 
@@ -64,7 +64,8 @@ def scene_command(source: Path, out: Path | None, crs: str | None, as_json: bool
         raise OverflightError("A site's scene goes into that site. --out and --crs are for a cloud.")
     if not (site := source if source.is_dir() else out):
         raise OverflightError("Give a folder for the cloud's site, as in --out site.")
-    result = _working(lambda show: make_scene(site, None if source.is_dir() else _opened(source, crs), show))
+    with working() as show:
+        result = make_scene(site, None if source.is_dir() else _opened(source, crs), show)
     lines = [
         "Buildings: {buildings}. Trees: {trees}. Shrubs: {shrubs}. Road: {roads_m} m. Other objects: {objects}.".format(
             **result
@@ -87,20 +88,6 @@ def _opened(path: Path, name: str | None) -> "CloudFile":
     return CloudFile.open(path, crs)
 
 
-def _working(work: Callable[[Callable[[str, float], None]], dict[str, Any]]) -> dict[str, Any]:
-    from edge.cli.modelling import stage_display
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with stage_display() as show:
-            return work(show)
-    except KeyboardInterrupt:
-        click.echo("Stopped. Nothing was changed.", err=True)
-        raise SystemExit(130) from None
-
-
 def _print(result: dict[str, Any], as_json: bool, *lines: str) -> None:
-    from edge.cli.terminal import printable
-
     text = "\n".join(map(printable, [*(f"Note: {note}" for note in result["notes"]), *lines]))
     click.echo(json.dumps(result, indent=2) if as_json else text)

@@ -7,20 +7,11 @@ from pathlib import Path
 
 import click
 
-from edge.cli.options import no_refine_option
+from edge.cli.options import data_option, no_refine_option
 from edge.site.folder import Site
 from processing.errors import OverflightError
 
 _PATIENCE_S = 5.0
-
-data_option = click.option(
-    "--data",
-    metavar="FOLDER",
-    envvar="OVERFLIGHT_DATA",
-    default=lambda: Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "overflight",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the web app keeps its sites, maps and access codes. By default ~/.local/share/overflight.",
-)
 
 
 @click.command("serve")

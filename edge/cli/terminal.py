@@ -1,6 +1,7 @@
 """Progress and results, as a person at a terminal sees them."""
 
 import shlex
+import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -59,6 +60,34 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
                 logged_s, logged = time.monotonic(), line
 
         yield show
+
+
+@contextmanager
+def stage_display() -> Iterator[Callable[[str, float], None]]:
+    """A bar on a terminal; elsewhere, a line for each stage."""
+    console, shown = Console(stderr=True), ""
+    with bars.Progress(console=console, transient=True, disable=not console.is_terminal) as display:
+        bar = display.add_task("Starting", total=1)
+
+        def show(stage: str, share: float) -> None:
+            nonlocal shown
+            display.update(bar, description=stage, completed=share)
+            if stage != shown and not console.is_terminal:
+                click.echo(shown := stage, err=True)
+
+        yield show
+
+
+@contextmanager
+def working() -> Iterator[Callable[[str, float], None]]:
+    """For work that changes nothing unless it ends. Being told to stop is as Ctrl-C, so that it can tidy up."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with stage_display() as show:
+            yield show
+    except KeyboardInterrupt:
+        click.echo("Stopped. Nothing was changed.", err=True)
+        raise SystemExit(130) from None
 
 
 def print_report(report: dict[str, Any], site: Path) -> None:

@@ -10,8 +10,8 @@ from edge.appliance.folder import Appliance
 from edge.maps.entry import Entry
 from edge.maps.library import entries, find_map
 from edge.site.control import Point
-from mission.planning.terrain import read_metres
 from processing.errors import OverflightError
+from processing.geo.dem import read_metres
 
 _AIM_PX = 2
 """How well a cross is set on a screen."""

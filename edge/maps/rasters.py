@@ -19,9 +19,9 @@ from rasterio.windows import Window
 from edge.maps.entry import MOST_TILES, Bounds, Entry, Source
 from edge.maps.tiles import Tile
 from mission.formats.documents import Unreadable
-from mission.planning.terrain import METRES_IN, ON_EARTH_M, in_metres, read_metres
 from processing.arrays import Array
 from processing.errors import OverflightError
+from processing.geo.dem import METRES_IN, ON_EARTH_M, in_metres, read_metres
 from processing.geo.frame import WGS84
 from processing.surface.tiles import MAX_ZOOM, TILE_PX, encode_tile
 

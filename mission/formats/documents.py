@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException, ElementTree
 from pydantic import BaseModel, ValidationError
@@ -14,7 +14,6 @@ from processing.errors import OverflightError
 
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 50
-_KML = "http://www.opengis.net/kml/2.2"
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -72,27 +71,6 @@ def as_xml(data: bytes) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2].lower()
     return root
-
-
-def _add_xml(parent: Element, tag: str, content: Any) -> None:
-    """A dict is an element's children, a list repeats the element, None leaves it out, and all else is its text."""
-    if isinstance(content, list):
-        for each in content:
-            _add_xml(parent, tag, each)
-    elif isinstance(content, dict):
-        element = SubElement(parent, tag, {key[1:]: value for key, value in content.items() if key[0] == "@"})
-        for key, value in content.items():
-            if key[0] != "@":
-                _add_xml(element, key, value)
-    elif content is not None:
-        SubElement(parent, tag).text = str(round(float(content), 3) + 0.0 if isinstance(content, float) else content)
-
-
-def kml_file(document: dict[str, Any], **namespaces: str) -> bytes:
-    root = Element("kml", {f"xmlns:{prefix}": uri for prefix, uri in namespaces.items()}, xmlns=_KML)
-    _add_xml(root, "Document", document)
-    indent(root)
-    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="utf-8") + b"\n"
 
 
 def validated(model: type[_Model], document: Any, where: str) -> _Model:

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from mission.formats.documents import kml_file
 from mission.formats.kml import PLAN_ID
 from mission.formats.outlines import tidy_name
 from mission.plan import Plan, Region, Ring, Sortie
 from mission.planning.airspace import Airspace
 from mission.planning.estimate import photo_places
 from mission.planning.track import trace
+from processing.xml_text import kml_file
 
 _COLOURS = {
     "area": "50c800",

@@ -11,7 +11,7 @@ from mission.formats.documents import Unreadable
 from mission.formats.places import LATITUDE, LONGITUDE, looks_like_place
 from mission.formats.positions import Position, find_position, on_named_grid, step_of
 from mission.plan import Place
-from mission.planning.terrain import ON_EARTH_M
+from processing.geo.dem import ON_EARTH_M
 from processing.geo.geoid import geoid_height_m
 from processing.geo.systems import System, named_system
 from processing.geo.textfiles import ABSENT, COMMENT

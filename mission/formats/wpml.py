@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from mission.formats.documents import kml_file
 from mission.plan import Plan, Sortie
 from mission.planning.airspace import SAFE_HEIGHT_M, Airspace
 from mission.planning.checks import check
@@ -23,6 +22,7 @@ from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.geo.frame import SiteFrame
 from processing.geo.geoid import geoid_height_m
+from processing.xml_text import kml_file
 
 _NAMESPACE = "http://www.dji.com/wpmz/1.0.2"
 _MAX_WAYPOINTS = 65_536

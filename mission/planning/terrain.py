@@ -1,7 +1,6 @@
 """The height of the ground, from a user's DEM or from the map."""
 
 import math
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,32 +8,20 @@ from pathlib import Path
 import numpy as np
 import rasterio
 from pyproj import CRS, Transformer
-from pyproj.exceptions import ProjError
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.features import geometry_mask
 from rasterio.warp import Resampling, reproject
-from rasterio.windows import Window
 from scipy import ndimage
 from shapely import Geometry
 
 from processing.arrays import Array
-from processing.errors import OverflightError
+from processing.geo.dem import ON_EARTH_M, open_dem, pixels_at, read_metres
 from processing.geo.frame import SiteFrame
 
 MAX_CELLS = 250
 """Along a side. The terrain travels in the plan's file."""
 _MIN_CELL_M = 4.0
-_MAX_PIXELS = 64_000_000
-ON_EARTH_M = (-500, 9000)
 _VOID = 1e9
 """Stands for a void wherever a maximum must not pass over it."""
-_DRIVERS = {".dt0": "DTED", ".dt1": "DTED", ".dt2": "DTED", ".hgt": "SRTMHGT"}
-METRES_IN = (
-    dict.fromkeys(("m", "metre", "metres", "meter", "meters"), 1.0)
-    | dict.fromkeys(("ft", "foot", "feet"), 0.3048)
-    | dict.fromkeys(("us survey foot", "us-ft", "ftus", "foot_us"), 1200 / 3937)
-    | {"dm": 0.1, "cm": 0.01}
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,20 +97,8 @@ def read_dem(path: Path, frame: SiteFrame, bounds: tuple[float, float, float, fl
     cell_m = max(_MIN_CELL_M, math.ceil(max(east - west, north - south) / MAX_CELLS * 10) / 10)
     shape = math.ceil((north - south) / cell_m), math.ceil((east - west) / cell_m)
     terrain = Terrain(frame, west, north, cell_m, np.full(shape, np.nan, np.float32))
-    if not path.is_file():
-        raise OverflightError(f"There is no DEM at {path}. Check the path.")
-    try:
-        with (
-            warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning),
-            rasterio.open(path, driver=_DRIVERS.get(path.suffix.lower(), "GTiff")) as dem,
-        ):
-            if dem.crs is None or dem.transform.is_identity or dem.transform.is_degenerate:
-                raise OverflightError(f"{path} does not say where on Earth it lies. Export it with its coordinates.")
-            if dem.count > 2:
-                raise OverflightError(f"{path} is a picture of {dem.count} bands. Give a DEM, with one of heights.")
-            tops = _cell_tops(dem, terrain)
-    except (RasterioError, ProjError) as error:
-        raise OverflightError(f"{path} cannot be read as a DEM. Give a whole GeoTIFF or DTED file.") from error
+    with open_dem(path) as dem:
+        tops = _cell_tops(dem, terrain)
     terrain.heights[:] = np.where(tops <= ON_EARTH_M[1], tops, np.nan)
     return terrain
 
@@ -134,19 +109,11 @@ def _cell_tops(dem: rasterio.DatasetReader, terrain: Terrain) -> Array:
     grid = rasterio.Affine(cell_m, 0, terrain.west_m + frame.east_m, 0, -cell_m, terrain.north_m + frame.north_m)
     crs = CRS(dem.crs)
     to_dem = Transformer.from_crs(frame.epsg, crs.to_2d(), always_xy=True)
-    x, y = to_dem.transform(*grid * np.meshgrid(np.arange(columns + 1), np.arange(rows + 1)))
-    if crs.is_geographic:
-        # A file may count longitudes on past 180 degrees.
-        middle = (dem.bounds.left + dem.bounds.right) / 2
-        x = (x - middle + 180) % 360 + middle - 180
-    u, v = ~dem.transform * (x, y)
-    inside = (u >= 0) & (v >= 0) & (u <= dem.width) & (v <= dem.height)
-    if not inside.any():
+    u, v, window = pixels_at(dem, frame.epsg, *grid * np.meshgrid(np.arange(columns + 1), np.arange(rows + 1)))
+    if not window:
         return np.full((rows, columns), np.nan)
 
-    left, top = max(int(u[inside].min()) - 1, 0), max(int(v[inside].min()) - 1, 0)
-    right, bottom = min(int(u[inside].max()) + 2, dem.width), min(int(v[inside].max()) + 2, dem.height)
-    pixels = read_metres(dem, crs, Window(left, top, right - left, bottom - top))
+    pixels, inside, left, top = read_metres(dem, crs, window), np.isfinite(u), window.col_off, window.row_off
     placing = dem.transform * rasterio.Affine.translation(left, top)
     corners = np.full(u.shape, np.nan)
     where = [v[inside] - top - 0.5, u[inside] - left - 0.5]
@@ -164,30 +131,3 @@ def _cell_tops(dem: rasterio.DatasetReader, terrain: Terrain) -> Array:
         on = (column >= 0) & (row >= 0) & (column < columns) & (row < rows)
         np.maximum.at(peaks, (row[on].astype(int), column[on].astype(int)), pixels[on])
     return np.max([corners[:-1, :-1], corners[:-1, 1:], corners[1:, :-1], corners[1:, 1:], peaks], axis=0)
-
-
-def read_metres(dem: rasterio.DatasetReader, crs: CRS, window: Window) -> Array:
-    if window.width * window.height > _MAX_PIXELS:
-        raise OverflightError(f"{dem.name} has over {_MAX_PIXELS:,} pixels on this site. Resample it to 1 m or more.")
-    return in_metres(dem, crs, dem.read(1, window=window, masked=True, out_dtype="float32").filled(np.nan))
-
-
-def in_metres(dem: rasterio.DatasetReader, crs: CRS, stored: Array) -> Array:
-    heights = (stored * dem.scales[0] + dem.offsets[0]) * _unit_m(dem, crs)
-    # Many files mark their voids with -9999 or -32768, and do not declare it.
-    heights[(heights < ON_EARTH_M[0]) | (heights > ON_EARTH_M[1])] = np.nan
-    return heights
-
-
-def _unit_m(dem: rasterio.DatasetReader, crs: CRS) -> float:
-    stated = (dem.units[0] or "").lower()
-    if stated in METRES_IN:
-        return METRES_IN[stated]
-    if len(crs.axis_info) == 3:
-        return crs.axis_info[2].unit_conversion_factor
-    # On a grid in feet, heights come in feet about as often as in metres.
-    if not stated and (crs.is_geographic or crs.axis_info[0].unit_conversion_factor == 1):
-        return 1.0
-    raise OverflightError(
-        f"{dem.name} does not say whether its heights are metres or feet. Set its unit to m or ft (gdal_edit -units)."
-    )

@@ -50,10 +50,15 @@ class Compass:
         return Magnetism(field.d, self._day.isoformat(), self._assumed, field.in_blackout_zone or field.in_caution_zone)
 
 
-def grid_north_deg(lat: float, lon: float) -> float:
-    """The true bearing of grid north, in the place's own MGRS zone: Norway's, Svalbard's and the poles' too."""
+def mgrs_epsg(lat: float, lon: float) -> int:
+    """The place's own MGRS zone: Norway's, Svalbard's and the poles' too."""
     zone = MGRS().toMGRS(lat, lon, MGRSPrecision=0)[:2]
-    epsg = (32600 if lat >= 0 else 32700) + (int(zone) if zone.isdigit() else _POLAR_ZONE)
+    return (32600 if lat >= 0 else 32700) + (int(zone) if zone.isdigit() else _POLAR_ZONE)
+
+
+def grid_north_deg(lat: float, lon: float) -> float:
+    """The true bearing of grid north."""
+    epsg = mgrs_epsg(lat, lon)
     east, north = transformer(4326, epsg).transform(lon, lat)
     return WGS84.inv(lon, lat, *transformer(epsg, 4326).transform(east, north + 1))[0]
 

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from shapely.affinity import translate
 from shapely.geometry import mapping
 
+MARKER_COLOURS = {"red": "#ff6b61", "yellow": "#ffc247", "green": "#4cd38a", "blue": "#5cc0ff", "violet": "#d2a1ff"}
+
 
 def geometry_of(kind: str, places: ArrayLike) -> dict[str, Any]:
     """Of a "point", "line" or "area". Outlines run anticlockwise, and what crosses 180 degrees is cut there."""

@@ -13,6 +13,11 @@ from processing.arrays import Array
 from processing.export.glb import COMPONENTS, INDICES, SAMPLER, VERTICES, write_container, y_up
 
 _ROUGHNESS = {"water": 0.15}
+FRICTION = {"road": 0.8, "wall": 0.7, "bark": 0.7, "water": 0.1, "leaves": 0.3, "pole": 0.4, "fence": 0.5, "box": 0.5}
+USUAL_FRICTION = 0.6
+"""Of a boot on it, dry. They are round guesses."""
+_LIGHTS = "KHR_lights_punctual"
+_SUN = {"name": "sun", "type": "directional", "color": [1, 0.97, 0.92], "intensity": 1}
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,12 @@ class Look:
     """JPEG or PNG."""
     cut_out: bool = False
     """It is seen from both sides, and only where the picture is opaque."""
+    unseen: bool = False
+    """It is there for an engine's physics, and is wholly transparent."""
+
+    @property
+    def friction(self) -> float:
+        return FRICTION.get(self.surface, USUAL_FRICTION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +59,7 @@ class Gltf:
         self._lists: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._chunks: list[bytes] = []
         self._size = 0
+        self._document: dict[str, Any] = {}
         self._known: dict[Hashable, Any] = {}
 
     def mesh(self, parts: Sequence[Part], looks: Sequence[Look] | None = None) -> int:
@@ -80,12 +92,21 @@ class Gltf:
         node = {"name": name} | {key: value for key, value in optional.items() if value}
         return self._add("nodes", node | ({} if mesh is None else {"mesh": mesh}))
 
+    def sun(self, towards: Array) -> int:
+        """A light that shines from that direction of the site. It must not be on the horizon."""
+        self._document = {"extensionsUsed": [_LIGHTS], "extensions": {_LIGHTS: {"lights": [_SUN]}}}
+        x, y, z = y_up(towards[None] / np.linalg.norm(towards))[0].tolist()
+        turn = np.array([-y, x, 0, 1 + z])  # A light shines along its own -z.
+        rotation = (turn / np.linalg.norm(turn)).tolist()
+        return self._add("nodes", {"name": "sun", "rotation": rotation, "extensions": {_LIGHTS: {"light": 0}}})
+
     def scene(self, name: str, nodes: Sequence[int]) -> None:
         """The first is the one on show."""
         self._add("scenes", {"name": name, "nodes": list(nodes)})
 
     def write(self, out: Path, extras: Mapping[str, Any]) -> None:
-        write_container({"scene": 0, "samplers": [SAMPLER], **self._lists}, extras, self._size, self._chunks, out)
+        document = {"scene": 0, "samplers": [SAMPLER], **self._document, **self._lists}
+        write_container(document, extras, self._size, self._chunks, out)
 
     def _add(self, kind: str, entry: dict[str, Any]) -> int:
         self._lists[kind].append(entry)
@@ -121,10 +142,12 @@ class Gltf:
     def _material(self, look: Look) -> int:
         if look not in self._known:
             colour = [round((each / 255) ** 2.2, 4) for each in look.colour]
-            surface = {"baseColorFactor": [*colour, 1], "metallicFactor": 0}
+            surface = {"baseColorFactor": [*colour, int(not look.unseen)], "metallicFactor": 0}
             surface |= {"roughnessFactor": _ROUGHNESS.get(look.surface, 1)}
             surface |= {"baseColorTexture": {"index": self._texture(look.picture)}} if look.picture else {}
-            material = {"name": look.surface, "pbrMetallicRoughness": surface, "extras": {"surface": look.surface}}
+            facts = {"surface": look.surface, "friction": look.friction}
+            material = {"name": look.surface, "pbrMetallicRoughness": surface, "extras": facts}
+            material |= {"alphaMode": "BLEND"} if look.unseen else {}
             cut = {"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": True} if look.cut_out else {}
             self._known[look] = self._add("materials", material | cut)
         return self._known[look]

@@ -18,7 +18,7 @@ _MARGIN_CELLS = 32
 _EDGE_CELLS = 4
 """Between the vertices along a block's edge. Neighbours share them, so there are no cracks."""
 _TOLERANCE_CELLS = 0.12
-_SURFACES = {Class.GROUND: "ground", Class.ROAD: "road", Class.WATER: "water"}
+SURFACES = {Class.GROUND: "ground", Class.ROAD: "road", Class.WATER: "water"}
 _EARTH = 112, 116, 84
 
 
@@ -43,7 +43,7 @@ def terrain_of(block: Grid, sheets: Sheets, ortho: GeoTiff, infrared: bool, texe
     kinds = cover.ravel()[grid.keys(vertices[faces].mean(axis=1))]
     return [
         Part(vertices, faces[kinds == kind], normals, Look(surface, picture=picture), uvs).compact()
-        for kind, surface in _SURFACES.items()
+        for kind, surface in SURFACES.items()
         if (kinds == kind).any()
     ]
 
@@ -76,7 +76,7 @@ def _picture(grid: Grid, cells: Array, cover: Array, ortho: GeoTiff, infrared: b
     removed = ~np.isin(cells["kind"], (*BARE, Class.LOW_VEGETATION, Class.NONE))
     known, result = fine(~grown(removed, max(1, grid.cells(0.5)))) & whole, np.empty_like(image)
     result[:] = _EARTH
-    for kind in _SURFACES:
+    for kind in SURFACES:
         if (where := fine(grown(cover == kind, 1) | ((cover == Class.NONE) & (kind == Class.GROUND)))).any():
             source = own if (own := known & where).any() else known
             if source.any():

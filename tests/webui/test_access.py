@@ -47,7 +47,7 @@ def test_a_viewer_changes_nothing(app):
     open_to_viewers = {
         rule.rule for method, _, rule, view in routes(app) if method != "GET" and view.rule.role != "operator"
     }
-    assert open_to_viewers == {"/api/join", "/api/sites/<site_id>/measure"}
+    assert open_to_viewers == {"/api/join", "/api/sites/<site_id>/measure", "/api/sites/<site_id>/exports/<name>"}
 
 
 def test_a_route_that_names_no_role_is_shut(app):

@@ -38,6 +38,7 @@ export function siteMenu() {
     site = chosen;
     byId("menu-title").textContent = byId("name").value = site.name;
     byId("renaming").hidden = Boolean(site.trouble);
+    Object.assign(byId("export"), { href: sitePage("export", site.id), hidden: Boolean(site.trouble) });
     byId("survey-again").hidden = !site.verdict;
     byId("delete").textContent = site.linked ? "Take off the list" : "Delete";
     for (const button of dialog.querySelectorAll("button")) say(button, null);

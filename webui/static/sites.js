@@ -1,12 +1,13 @@
 // The home page.
 import { api, isOperator, sitePage } from "./lib/api.js";
-import { byId, onPress, setText } from "./lib/dom.js";
+import { acting, byId, onPress, setText } from "./lib/dom.js";
 import { size } from "./lib/format.js";
 import { watch } from "./lib/live.js";
+import { upload } from "./lib/upload.js";
 import { SiteCard } from "./site-card.js";
 import { siteMenu } from "./site-menu.js";
 
-const LOW_BYTES = 2e9;
+const LOW_BYTES = 2e9, UNPACKING_MS = 1800000;
 const cards = new Map();
 const openMenu = isOperator ? siteMenu() : null;
 
@@ -37,8 +38,27 @@ function startsSiteAt(button, screen) {
   });
 }
 
+async function importSite(file) {
+  const progress = byId("importing").querySelector("progress");
+  progress.hidden = false;
+  try {
+    const sent = await upload(file, (share) => progress.value = share);
+    progress.removeAttribute("value");
+    const { id } = await api("POST", "/api/imports", { upload: sent }, { timeoutMs: UNPACKING_MS });
+    location.assign(sitePage("view", id));
+  } finally {
+    progress.hidden = true;
+  }
+}
+
 watch("sites", showSites);
 if (isOperator) {
   startsSiteAt(byId("new-site"), "plan");
   startsSiteAt(byId("from-photos"), "photos");
+  byId("import").addEventListener("click", () => byId("archive").click());
+  byId("archive").addEventListener("change", ({ target }) => {
+    const [file] = target.files;
+    target.value = "";
+    if (file) acting(byId("import"), () => importSite(file));
+  });
 }

@@ -60,6 +60,7 @@ function showModel(canvas) {
     byId("kinds").hidden = !(state.model && state.scene);
     for (const button of kinds) button.ariaPressed = button.dataset.show === kind;
     point.follow(state, state[kind]);
+    viewer.followHorizon(state.scene?.version ?? null);
     if (now !== version) viewer.show(version = now, kind === "scene");
   }
   for (const button of kinds) {

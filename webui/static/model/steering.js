@@ -72,7 +72,7 @@ export class Steering {
   }
 
   // Before each frame.
-  confine() {
+  confine(beyondM) {
     if (!this.#box) return;
     const { target } = this.#controls, camera = this.#camera, { position } = camera, top = this.#box.max.y + CLEARANCE_M;
     this.#carry(this.#box.clampPoint(target, new Vector3()).sub(target));
@@ -81,7 +81,7 @@ export class Steering {
     camera.lookAt(target);
     const distance = position.distanceTo(target);
     camera.near = distance / 50;
-    camera.far = distance + 2 * this.#box.getSize(new Vector3()).length();
+    camera.far = distance + beyondM + 2 * this.#box.getSize(new Vector3()).length();
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }

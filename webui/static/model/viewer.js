@@ -1,16 +1,19 @@
 // The model on a canvas. A frame is drawn only when something has changed, to spare the battery.
 import { Color, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
+import { loadHorizon } from "./horizon.js";
 import { SiteScenery } from "./scenery.js";
 import { Steering } from "./steering.js";
 import { SiteTiles } from "./tiles.js";
 
-const FIELD_DEG = 45, MOST_PIXEL_RATIO = 2, GROUND = "#1c252e";
+const FIELD_DEG = 45, MOST_PIXEL_RATIO = 2, GROUND = "#1c252e", SKY = "#a9c4dd";
 // Dense screens need no smoothing, which costs memory.
 export const CONTEXT = { antialias: devicePixelRatio < MOST_PIXEL_RATIO, alpha: false };
 
 export class Viewer {
   camera = new PerspectiveCamera(FIELD_DEG);
   tiles = null;
+  horizon = null;
+  #horizonOf = null;
   #scene = new Scene();
   #due = false;
   #onDrawn;
@@ -37,6 +40,20 @@ export class Viewer {
     tiles.setCamera?.(this.camera);
     tiles.addEventListener("ready", () => tiles === this.tiles && this.steering.follow(tiles));
     this.#scene.add(tiles.group);
+    this.redraw();
+  }
+
+  // `version` is the scene's, of whose ground the horizon is made.
+  async followHorizon(version) {
+    if (version === this.#horizonOf) return;
+    this.#horizonOf = version;
+    const horizon = version && await loadHorizon();
+    if (version !== this.#horizonOf) return;
+    const old = this.horizon?.removeFromParent();
+    for (const each of [old?.geometry, old?.material, old?.material.map]) each?.dispose();
+    this.horizon = horizon;
+    if (horizon) this.#scene.add(horizon);
+    this.#scene.background.set(horizon ? SKY : GROUND);
     this.redraw();
   }
 
@@ -71,7 +88,7 @@ export class Viewer {
     this.#due = false;
     const { tiles } = this;
     if (!tiles) return;
-    this.steering.confine();
+    this.steering.confine(this.horizon?.reachM ?? 0);
     tiles.setResolutionFromRenderer?.(this.camera, this.renderer);
     tiles.update?.();
     this.renderer.render(this.#scene, this.camera);
