@@ -75,6 +75,9 @@ def import_site(path: Path, root: Path) -> str:
                     if _copy(source, stream, listed.size) != listed:
                         raise BadZipFile(f"{name} fails its checksum")
                 sync(target)
+            with closing(connect(site.database, migrate=False)) as db:
+                if not db.table("site").exists():
+                    raise BadZipFile(f"its {DATABASE} cannot be opened")
             connect(site.database, migrate=True).close()
             rename_site(site, manifest.name)
             root.parent.mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.export.formats.engine_scene import towards_sun
 from processing.export.formats.obj import picture_file
-from processing.export.gltf import USUAL_FRICTION, Look, Part
+from processing.export.gltf import FRICTION, USUAL_FRICTION, Look, Part
 from processing.export.placed import Placed
 from processing.export.subject import Subject
 from processing.files import plain_name
@@ -23,6 +23,7 @@ from processing.view.patch import Box
 from processing.xml_text import xml_file
 
 RESOLUTIONS = [2**power + 1 for power in range(5, 13)]
+_BARK = FRICTION["bark"]
 _MOST_TILES, _MOST_SAMPLES = 2500, 7e8
 _STEPS = """1. Copy this whole folder into your project's Assets folder.
 2. In Unity's menu bar, choose Overflight > Build {name}.
@@ -98,7 +99,7 @@ def _things(things: Sequence[Placed], origin: Array, folder: Path) -> dict[str, 
             | _named("x z y", np.subtract(each.at, origin))
             | _named("scaleX scaleZ scaleY", each.scale)
             | {"@turn": -math.degrees(each.turn) % 360, "@solid": str(each.group != "trees").lower()}
-            | {"trunk": trunk and _named("radius height", (trunk["radius_m"], trunk["height_m"]))}
+            | {"trunk": trunk and _named("radius height friction", (trunk["radius_m"], trunk["height_m"], _BARK))}
         )
     listed = []
     for parts, number in meshes.items():

@@ -35,4 +35,4 @@ func _iteration(_delta):
 			var hit = root.world.direct_space_state.intersect_ray(at + Vector3(0, 500, 0), at - Vector3(0, 500, 0))
 			found.append(hit.position.y if hit else null)
 	print("heights ", to_json(found))
-	return true
+	quit()

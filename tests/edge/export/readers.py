@@ -14,9 +14,11 @@ import gltf
 import numpy as np
 import pyogrio.raw
 import pytest
+import rasterio
 import shapely
 import trimesh
 from panda3d import bullet, core
+from PIL import Image
 from pyproj import CRS, Transformer
 
 from processing.geo.geoid import geoid_height_m
@@ -62,7 +64,8 @@ def of_atak(path, epsg):
 
 def glb_in(b3dm):
     magic, version, size, *tables = struct.unpack("<4s6I", b3dm[:28])
-    assert (magic, version, size, size % 8, (start := 28 + sum(tables)) % 8) == (b"b3dm", 1, len(b3dm), 0, 0)
+    start = 28 + sum(tables)
+    assert (magic, version, size, size % 8, start % 8) == (b"b3dm", 1, len(b3dm), 0, 0)
     return b3dm[start:]
 
 
@@ -100,6 +103,15 @@ def of_kmz(path, epsg):
     """Its heights are above the ground, which is 398.9 m at the L's lowest wall."""
     crs, shapes, _ = vectors(path, "Buildings")
     return _onto(epsg, crs, shapely.get_coordinates(shapes, include_z=True) + np.array([0, 0, 398.9]))
+
+
+def overlay_as_geotiff(path, out):
+    (overlay,) = ElementTree.fromstring(ZipFile(path).read("doc.kml")).findall(".//{*}GroundOverlay")
+    image = np.array(Image.open(ZipFile(path).open(overlay.findtext("{*}Icon/{*}href"))))
+    sides = (float(overlay.findtext(f"{{*}}LatLonBox/{{*}}{side}")) for side in ("west", "south", "east", "north"))
+    placing = rasterio.transform.from_bounds(*sides, *image.shape[1::-1])
+    with rasterio.open(out, "w", "GTiff", *image.shape[1::-1], 4, "EPSG:4326", placing, "uint8") as raster:
+        raster.write(np.moveaxis(image, -1, 0))
 
 
 def of_unreal(folder, epsg):
@@ -147,7 +159,7 @@ def heights_in_godot(folder, xy):
     (project / "rays.json").write_text(json.dumps(asked))
     shutil.copy(HERE / "rays.gd", project)
     printed = subprocess.run(
-        [program("godot3-server"), "-s", "rays.gd"], cwd=project, capture_output=True, text=True, timeout=300
+        [program("godot3-server"), "-s", "rays.gd"], cwd=project, capture_output=True, text=True, timeout=100
     )
     found = np.full(len(xy), np.nan)
     found[order] = np.array(json.loads(printed.stdout.partition("heights ")[2].splitlines()[0]), float) + bases

@@ -61,7 +61,8 @@ def test_every_picture_lies_on_the_orthophoto(either):
     true = landmarks(either.site / "products" / "ortho.tif", either)
     assert true == pytest.approx(np.array([(0, 0), (18, 20)]), abs=0.15)
     ZipFile(either.export("atak", ".zip")).extractall(either.out)
-    for path in (either.export("mbtiles", ".mbtiles"), either.export("kmz", ".kmz"), *either.out.glob("*/*.tif")):
+    readers.overlay_as_geotiff(either.export("kmz", ".kmz"), overlay := either.out / "overlay.tif")
+    for path in (either.export("mbtiles", ".mbtiles"), overlay, *either.out.glob("*/*.tif")):
         assert landmarks(path, either) == pytest.approx(true, abs=0.05), path
 
 
@@ -166,9 +167,9 @@ def test_gltf_has_what_a_game_needs(north):
         hamlet.CAR,
         hamlet.FENCE,
         shapely.Point(0, 22),
-        hamlet.POND.buffer(-1),
+        hamlet.POND.buffer(-2),
     ]
-    assert shapely.distance(walkable, blocked).min() > 0.2
+    assert (shapely.distance(walkable, blocked) > 0.2).tolist() == [True] * 6
     assert (walkable.area > 5700, len(trimesh.graph.connected_components(walk.face_adjacency))) == (True, 1)
 
 

@@ -87,12 +87,11 @@ namespace Overflight.Site_SITE_ID
                 shape.transform.localScale = new Vector3(thing.Number("scaleX"), thing.Number("scaleY"), thing.Number("scaleZ"));
                 shape.AddComponent<MeshFilter>().sharedMesh = meshes[number];
                 shape.AddComponent<MeshRenderer>().sharedMaterials = used.Select(index => materials[index]).ToArray();
-                var surface = SurfaceOf(looks[used[0]].GetAttribute("surface"), looks[used[0]].Number("friction"));
                 if (thing.GetAttribute("solid") == "true")
                 {
                     var collider = shape.AddComponent<MeshCollider>();
                     collider.sharedMesh = meshes[number];
-                    collider.sharedMaterial = surface;
+                    collider.sharedMaterial = SurfaceOf(looks[used[0]].GetAttribute("surface"), looks[used[0]].Number("friction"));
                 }
                 foreach (var trunk in thing.Children("trunk"))
                 {
@@ -100,7 +99,7 @@ namespace Overflight.Site_SITE_ID
                     collider.radius = trunk.Number("radius");
                     collider.height = trunk.Number("height");
                     collider.center = new Vector3(0, collider.height / 2, 0);
-                    collider.sharedMaterial = surface;
+                    collider.sharedMaterial = SurfaceOf("bark", trunk.Number("friction"));
                 }
             }
         }
