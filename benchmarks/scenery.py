@@ -9,6 +9,7 @@ import rasterio
 import shapely
 from scipy.optimize import linear_sum_assignment
 
+from benchmarks.exports import exports
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.surveyed import FRAME, Surveyed
 from processing.scene.classes import Class
@@ -23,7 +24,7 @@ def village(seed, side_m, _, work):
     checks = ",".join(label for label in survey.points if label.startswith("check"))
     options = "--quality", "standard", "--gcp", work / "marks.txt", "--check", checks
     overflight_map(survey.card(work / "card", survey.taken), work / "site", *options).wait()
-    return {"photos": len(survey.taken)} | scene_of(survey, work / "site")
+    return {"photos": len(survey.taken)} | scene_of(survey, work / "site") | exports(work / "site", work)
 
 
 def scene_of(survey, site):

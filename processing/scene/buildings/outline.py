@@ -32,7 +32,7 @@ def largest(shape: shapely.Geometry) -> shapely.Polygon:
 
 
 def onto_walls(outline: shapely.Polygon, places: Array, cell_m: float) -> tuple[shapely.Polygon, float]:
-    """Each side is moved to where `places` under the eaves show its wall. Also how far the roof overhangs."""
+    """Each side is moved to where `places` under the eaves show its wall. Also how far in that usually is."""
     rings = [np.array(ring.coords) for ring in shapely.get_rings(shapely.orient_polygons(outline))]
     found = [[_wall(start, end, places, cell_m) for start, end in pairwise(ring)] for ring in rings]
     seen = [each for ring in found for each in ring if each]

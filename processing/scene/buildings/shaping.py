@@ -18,7 +18,7 @@ from processing.scene.sheets import Sheets
 
 LEAST_M2 = 5.0
 _FOOTING_M = 0.3
-_LEAST_OVERHANG_M = 0.2
+_LEAST_OVERHANG_M = 0.1
 _FIT_M, _FITTING_SHARE = 0.3, 0.65
 _LOWEST_M = 1.5
 
@@ -68,8 +68,9 @@ def shape_building(patch: shapely.Polygon, sheets: Sheets) -> Building | None:
         return None
     surface = nearest(places[owners, 2].astype(np.float32), np.isin(owners, tops))
     below = (places[:, 2] < surface.ravel()[keys] - 0.7) & (voxels["height"] > 0.4)
-    walls, overhang_m = onto_walls(outline, places[below], grid.cell_m)
-    overhang_m = overhang_m if overhang_m > _LEAST_OVERHANG_M else 0.0
+    walls, inside_m = onto_walls(outline, places[below], grid.cell_m)
+    # An outline of whole cells is up to one too wide, and usually half of one.
+    overhang_m = inside_m - grid.cell_m / 2 if inside_m > grid.cell_m + _LEAST_OVERHANG_M else 0.0
 
     rim = _along(walls, 0.15, grid.cell_m)
     ground_m = float(grid.sample(ground, rim).min())

@@ -107,7 +107,7 @@ def of_kmz(path, epsg):
 
 def overlay_as_geotiff(path, out):
     (overlay,) = ElementTree.fromstring(ZipFile(path).read("doc.kml")).findall(".//{*}GroundOverlay")
-    image = np.array(Image.open(ZipFile(path).open(overlay.findtext("{*}Icon/{*}href"))))
+    image = np.array(Image.open(io.BytesIO(ZipFile(path).read(overlay.findtext("{*}Icon/{*}href")))))
     sides = (float(overlay.findtext(f"{{*}}LatLonBox/{{*}}{side}")) for side in ("west", "south", "east", "north"))
     placing = rasterio.transform.from_bounds(*sides, *image.shape[1::-1])
     with rasterio.open(out, "w", "GTiff", *image.shape[1::-1], 4, "EPSG:4326", placing, "uint8") as raster:
