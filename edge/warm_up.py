@@ -1,5 +1,6 @@
 """Compiles and caches the numba kernels, by mapping and modelling a tiny survey, so that no flight waits for them."""
 
+import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -51,7 +52,8 @@ def _scene(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name, ProcessPoolExecutor(1) as other:
+    # A forked child hangs when it next touches the threads that OpenCV had started.
+    with TemporaryDirectory() as name, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
         _SURVEY.save((work := Path(name)) / "photos")
         rest = other.submit(_without_a_map, work)
         scene = other.submit(_scene, work)
