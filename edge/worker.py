@@ -43,7 +43,8 @@ class Worker:
             finally:
                 self._turn.release()
 
-    def call(self, limit_s: float, function: Callable[..., _T], *arguments: Any) -> _T:
+    def call(self, limit_s: float, function: Callable[..., _T] | str, *arguments: Any) -> _T:
+        """A function of its module may be given by name, so that the caller need not import it."""
         if not self._turn.acquire(timeout=_QUEUE_S):
             raise Unfinished("Overflight is busy with another plan or file. Try again.")
         try:
@@ -93,13 +94,14 @@ def _serve(connection: Connection, module: str, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    importlib.import_module(module)
+    own = importlib.import_module(module)
     cv2.setNumThreads(1)
     threadpool_limits(1)
     with suppress(EOFError, ConnectionError):
         connection.send(True)
         while True:
-            connection.send(_outcome(*connection.recv()))
+            function, arguments = connection.recv()
+            connection.send(_outcome(getattr(own, function) if isinstance(function, str) else function, arguments))
 
 
 def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, Exception | None]:

@@ -11,6 +11,7 @@ from edge.appliance.access import Door
 from edge.appliance.folder import Appliance
 from edge.appliance.network import own_names
 from edge.appliance.sites import site_name
+from edge.infrared.studio import Studio
 from edge.pilot.tower import Tower
 from webui import (
     access,
@@ -18,6 +19,7 @@ from webui import (
     export,
     fly,
     gaps,
+    infrared,
     live,
     maps,
     markers,
@@ -41,6 +43,7 @@ _SCREENS = (
     export,
     fly,
     gaps,
+    infrared,
     live,
     maps,
     markers,
@@ -64,6 +67,7 @@ def create_app(appliance: Appliance, listening_on: str = "127.0.0.1", names: Ite
         "APPLIANCE": appliance,
         "DOOR": Door(appliance),
         "TOWER": Tower(appliance),
+        "STUDIO": Studio(),
         "LISTENING_ON": listening_on,
         "NAMES": own_names() | {name.lower() for name in names},
     }

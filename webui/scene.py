@@ -17,8 +17,11 @@ blueprint = Blueprint("scene", __name__)
 _REPAINTS = "/api/sites/<site_id>/repaints"
 
 
-class _Repaint(Shape):
+class Area(Shape):
     kind: Literal["area"] = "area"
+
+
+class _Repaint(Area):
     paint: Literal["ground", "road", "water", "vegetation", "building", "other"]
 
 
@@ -36,18 +39,16 @@ def listing(site_id: str) -> dict[str, Any]:
 @blueprint.put(f"{_REPAINTS}/<name>")
 @allow("operator")
 def save(site_id: str, name: str) -> dict[str, Any]:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
-        abort(400, "A repaint's id is 1 to 40 letters, digits, hyphens and underscores.")
     repaint = body(_Repaint)
     repaint.checked()
-    save_repaint(site_of(site_id), name, repaint.paint, repaint.points)
+    save_repaint(site_of(site_id), checked_id(name), repaint.paint, repaint.points)
     return _rebuilt(site_id)
 
 
 @blueprint.delete(f"{_REPAINTS}/<name>")
 @allow("operator")
 def delete(site_id: str, name: str) -> dict[str, Any]:
-    delete_repaint(site_of(site_id), name)
+    delete_repaint(site_of(site_id), checked_id(name))
     return _rebuilt(site_id)
 
 
@@ -55,6 +56,12 @@ def delete(site_id: str, name: str) -> dict[str, Any]:
 @allow("operator")
 def orbit(site_id: str, number: int) -> dict[str, Any]:
     return {"by_dji": take_orbit(appliance(), site_of(site_id), number)}
+
+
+def checked_id(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
+        abort(400, "A repaint's id is 1 to 40 letters, digits, hyphens and underscores.")
+    return name
 
 
 def _rebuilt(site_id: str) -> dict[str, Any]:

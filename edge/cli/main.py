@@ -8,6 +8,7 @@ import click
 from edge.cli.demo import demo_command
 from edge.cli.export import export_command, import_command
 from edge.cli.fly import fly_command
+from edge.cli.infrared import infrared_command
 from edge.cli.map import map_command
 from edge.cli.plan import plan_command
 from edge.cli.scene import classify_command, scene_command
@@ -43,6 +44,7 @@ class _Commands(click.Group):
         export_command,
         fly_command,
         import_command,
+        infrared_command,
         map_command,
         plan_command,
         scene_command,

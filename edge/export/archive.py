@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES, MOST_FILES = 200 * 10**9, 200_000
 _MANIFEST, _MOST_MANIFEST_BYTES = "overflight-site.json", 50 * 10**6
-_FOLDERS, _FILES = ("photos", "products", "surveys", "trees"), (DATABASE, "draft.json")
+_FOLDERS, _FILES = ("photos", "products", "surveys", "trees", "materials"), (DATABASE, "draft.json")
 _CHUNK = 1 << 20
 
 

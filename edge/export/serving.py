@@ -44,9 +44,7 @@ def prepare(appliance: Appliance, site: Site, name: str, mesh: bool, tile_url: s
     choices = {key: value for key, value in choices.items() if key in form.options}
     kept = (site.root / each for each in (("products", "photos", "surveys") if name == "site" else ("products",)))
     require_room(site.root, 2 * sum(path.stat().st_size for each in kept for path in each.rglob("*") if path.is_file()))
-    return _made(
-        site, name, lambda worker, folder: worker.call(_LIMIT_S, _call, "export", site.root, name, folder, choices)
-    )
+    return _made(site, name, lambda worker, folder: worker.call(_LIMIT_S, "export", site.root, name, folder, choices))
 
 
 def horizon_file(appliance: Appliance, site: Site) -> Path | None:
@@ -55,7 +53,7 @@ def horizon_file(appliance: Appliance, site: Site) -> Path | None:
     version = hashlib.sha256(repr((stamp(site.products / "dtm.tif"), dem)).encode()).hexdigest()[:12]
     path = site.cache / "exports" / "horizon" / f"{version}.glb"
     if not path.exists():
-        _made(site, "horizon", lambda worker, _: worker.call(_LIMIT_S, _call, "horizon", site.root, dem, path), path)
+        _made(site, "horizon", lambda worker, _: worker.call(_LIMIT_S, "horizon", site.root, dem, path), path)
     return path
 
 
@@ -71,10 +69,3 @@ def _made(site: Site, name: str, make: Callable[[Worker, Path], Any], unless: Pa
             return make(worker, folder)
     finally:
         _turn.release()
-
-
-def _call(name: str, *arguments: Any) -> Any:
-    """In the worker. The web server itself never imports the formats."""
-    from edge.export import making
-
-    return getattr(making, name)(*arguments)

@@ -73,6 +73,11 @@ class Site:
         return self.root / "trees"
 
     @property
+    def materials(self) -> list[Path]:
+        """A user's own, for the infrared."""
+        return sorted(path for path in self.root.glob("materials/[!.]*") if path.suffix.lower() == ".toml")
+
+    @property
     def survey(self) -> Path:
         """The newest one's folder."""
         return self.survey_folder(self.survey_number)

@@ -1,4 +1,4 @@
-"""Areas whose class an operator has put right. They belong to the site, and hold for every scene that is made of it."""
+"""Areas whose class or material an operator has put right. They belong to the site, and hold for all its scenes."""
 
 import hashlib
 import json
@@ -24,16 +24,22 @@ PAINTS = {
     "building": Class.BUILDING,
     "other": Class.OTHER,
 }
+MATERIAL = "material:"
+"""What a repaint's id and paint start with, if it is not of a class."""
 _FURTHEST_M = 1e5
 
 Stored = dict[str, Any]
 
 
-def stored_repaints(site: Site) -> list[Stored]:
+def stored_repaints(site: Site, of_materials: bool = False) -> list[Stored]:
     """Oldest first. Each has an `id`, a `paint`, and `points` with longitude first."""
     with closing(connect(site.database, migrate=False)) as db:
         rows = db.execute("SELECT * FROM repaints ORDER BY rowid").fetchall() if db.table("repaints").exists() else []
-    return [{"id": name, "paint": paint, "points": json.loads(points)} for name, paint, points in rows]
+    return [
+        {"id": name.removeprefix(MATERIAL), "paint": paint.removeprefix(MATERIAL), "points": json.loads(points)}
+        for name, paint, points in rows
+        if paint.startswith(MATERIAL) == of_materials
+    ]
 
 
 def save_repaint(site: Site, name: str, paint: str, points: list[tuple[float, float]]) -> None:
@@ -54,6 +60,10 @@ def digest_of(repaints: list[Stored]) -> str:
 
 
 def on_site(repaints: list[Stored], frame: SiteFrame) -> list[Repaint]:
-    """Those that are anywhere near it."""
-    rings = [(frame.xy(*np.array(each["points"]).T[::-1]), PAINTS[each["paint"]]) for each in repaints]
-    return [Repaint(shapely.Polygon(xy).buffer(0), kind) for xy, kind in rings if (np.abs(xy) < _FURTHEST_M).all()]
+    return [Repaint(area, PAINTS[paint]) for area, paint in areas_of(repaints, frame)]
+
+
+def areas_of(repaints: list[Stored], frame: SiteFrame) -> list[tuple[shapely.Geometry, str]]:
+    """Those that are anywhere near the site, with their paints."""
+    rings = [(frame.xy(*np.array(each["points"]).T[::-1]), each["paint"]) for each in repaints]
+    return [(shapely.Polygon(xy).buffer(0), paint) for xy, paint in rings if (np.abs(xy) < _FURTHEST_M).all()]

@@ -20,7 +20,7 @@ from processing.scene.grid import Grid, membrane, nearest
 from processing.view.patch import Box
 
 _MOST_CELLS = 4096
-_REACH_M, _FAR_CELLS = 4000.0, 1000
+_REACH_M, _FAR_CELLS, _LEVEL_CELLS = 4000.0, 1000, 120
 _FINE_M, _FEATHER_M, _FEATHER_CELLS = 10.0, 120.0, 256
 """How far the map's own bumps, and its difference from the DEM, reach beyond its edge."""
 _LEAST_COVER = 0.9
@@ -35,7 +35,7 @@ class Ground:
         self.box = Box.around(self.grid.xy(*np.nonzero(self.mapped))).grown(self.grid.cell_m / 2)
         self.usual_m = float(np.median(measured[self.mapped]))
         reach = self.box.grown(_REACH_M)
-        self.far = Grid.over(reach, math.ceil(reach.longest_m / _FAR_CELLS) if dem else _REACH_M)
+        self.far = Grid.over(reach, math.ceil(reach.longest_m / (_FAR_CELLS if dem else _LEVEL_CELLS)))
         far_heights = _dem_on(self.far, dem, frame) if dem else np.zeros(self.far.shape, np.float32)
         self.covered = np.isfinite(far_heights)
         """Where on `far` the DEM has heights."""

@@ -1,0 +1,1 @@
+"""Infrared previews of a site: what is kept on disk for them, and who draws them."""

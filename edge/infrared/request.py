@@ -1,0 +1,103 @@
+"""What is asked of a preview, and what the web app gets back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from edge.site.folder import Site
+from processing.arrays import Array
+from processing.errors import OverflightError
+from processing.infrared.spectrum import KELVINS, ZERO_C
+from processing.infrared.weather import Weather
+
+
+@dataclass(frozen=True)
+class Occasion:
+    time: datetime
+    weather: Weather
+    station: Path | None = None
+
+    @property
+    def midnight_s(self) -> float:
+        """That which starts its day, in its own zone."""
+        return self.time.replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
+
+
+def zoned_time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text.strip().upper())
+    except ValueError as error:
+        raise OverflightError(f"{text[:40]!r} is not a time. Write it as 2026-06-21T03:00+02:00.") from error
+    if not 1900 <= time.year <= 2200:
+        raise OverflightError(f"The year {time.year} is out of reach. Give one from 1900 to 2200.")
+    if time.tzinfo is None:
+        bare = f"{time:%Y-%m-%dT%H:%M}"
+        raise OverflightError(f"{bare} has no time zone. Write {bare}Z for UTC, or add its offset, as in {bare}+02:00.")
+    return time
+
+
+def progress_file(site: Site) -> Path:
+    return site.cache / "infrared" / "progress.txt"
+
+
+_Lat, _Lon = Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-720, le=720)]
+
+
+class Viewpoint(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    lat: _Lat
+    lon: _Lon
+    height_m: Annotated[float, Field(ge=0.3, le=5000)] = 1.7
+    heading_deg: Annotated[float, Field(ge=-360, le=360)] | None = None
+    """From true north. By default, and for the pitch too, it looks at the middle of the site."""
+    pitch_deg: Annotated[float, Field(ge=-90, le=90)] | None = None
+    field_deg: Annotated[float, Field(ge=0.5, le=140)] = 40.0
+
+
+class Ask(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    time: Annotated[str, Field(max_length=40)]
+    band: Literal["visible", "nir", "swir", "mwir", "lwir", "intensifier", "materials"] = "lwir"
+    weather: Weather = Weather()
+    palette: Literal["white-hot", "black-hot", "iron", "rainbow", "green"] | None = None
+    engine: Literal["fast", "reference"] = "fast"
+    width: Annotated[int, Field(ge=32, le=1280)] = 640
+    height: Annotated[int, Field(ge=32, le=1280)] = 512
+    viewpoint: Viewpoint | None = None
+    bounds: tuple[_Lon, _Lat, _Lon, _Lat] | None = None
+
+    @property
+    def occasion(self) -> Occasion:
+        return Occasion(zoned_time(self.time), self.weather)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    jpeg: bytes
+    facts: dict[str, Any]
+    radiance: Array
+    kinds: Array
+    kelvins: Array
+    ranges_m: Array
+    names: list[str]
+    black_body: Array | None
+    """Of a thermal band."""
+
+    def spot(self, x: float, y: float) -> dict[str, Any]:
+        """At shares of the picture's width and height."""
+        at = tuple(min(int(share * side), side - 1) for share, side in zip((y, x), self.kinds.shape, strict=True))
+        seen_k = None if self.black_body is None else float(np.interp(self.radiance[at], self.black_body, KELVINS))
+        solid = self.kinds[at] >= 0
+        return {
+            "radiance": float(self.radiance[at]),
+            "apparent_c": seen_k and round(seen_k - ZERO_C, 1),
+            "surface_c": round(float(self.kelvins[at]) - ZERO_C, 1) if solid else None,
+            "material": self.names[self.kinds[at]] if solid else None,
+            "range_m": round(float(self.ranges_m[at]), 1) if solid else None,
+        }
