@@ -20,6 +20,8 @@ from benchmarks import (
     likeness,
     operating,
     planning,
+    radiometry,
+    renderers,
     scenery,
     village,
 )
@@ -118,6 +120,9 @@ BENCHMARKS = {
     "teak": ("clouds/trees", clouds.trees),
     "scene-tuning": (None, partial(scenery.village, 0, 100)),
     "scene": (None, partial(scenery.village, 4, 225)),
+    "air": ("infrared/atmosphere", radiometry.air),
+    "skin": ("infrared/thermal", radiometry.skin),
+    "renderers": (None, renderers.closed_forms),
     "recorded-flights": ("flight", planning.recorded_flights),
     "seeded-areas": (None, planning.seeded_areas),
     "planning-time": (None, planning.planning_time),
@@ -139,7 +144,7 @@ BENCHMARKS = {
     type=click.Path(path_type=Path),
     default="../shared/data",
     show_default=True,
-    help="The folder of real data, with photos/, clouds/ and flight/ in it.",
+    help="The folder of real data, with photos/, clouds/, flight/ and infrared/ in it.",
 )
 def main(names, data):
     for name in names or BENCHMARKS:

@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.exports import exports
 from benchmarks.measure import Measured, overflight_map
+from benchmarks.renderers import previews
 from benchmarks.surveyed import FRAME, Surveyed
 from processing.scene.classes import Class
 from tests.scenes import iou, layer, solids
@@ -24,7 +25,12 @@ def village(seed, side_m, _, work):
     checks = ",".join(label for label in survey.points if label.startswith("check"))
     options = "--quality", "standard", "--gcp", work / "marks.txt", "--check", checks
     overflight_map(survey.card(work / "card", survey.taken), work / "site", *options).wait()
-    return {"photos": len(survey.taken)} | scene_of(survey, work / "site") | exports(work / "site", work)
+    return (
+        {"photos": len(survey.taken)}
+        | scene_of(survey, work / "site")
+        | exports(work / "site", work)
+        | previews(work / "site")
+    )
 
 
 def scene_of(survey, site):

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,10 +57,22 @@ def showing(root: Path, data: Path) -> Iterator[str]:
         ) as server:
             try:
                 if server.stdout and (found := re.search(r"http://\S+", server.stdout.readline())):
-                    if {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-                        threading.Thread(target=webbrowser.open, args=(found[0],), daemon=True).start()
+                    _open(found[0])
                     yield found[0]
                     return
             finally:
                 server.terminate()
     raise OverflightError(f"The map cannot be served. Try: overflight serve {root}")
+
+
+def end_in_infrared(root: Path, url: str) -> str:
+    """Waits for the web app to make the scene, and then opens the preview of 03:00. Returns its address."""
+    while not (Site(root).products / "scene.glb").exists():
+        time.sleep(1)
+    _open(page := f"{url.rpartition('/')[0]}/infrared")
+    return page
+
+
+def _open(url: str) -> None:
+    if {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

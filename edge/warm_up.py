@@ -8,14 +8,21 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from edge.infrared.preview import Preview
+from edge.infrared.request import Occasion, zoned_time
 from edge.mapper.run import MapRequest, map_photos
 from edge.refine.run import refine_site
 from edge.scene.run import make_scene
+from edge.site.folder import Site
 from mission.sim.survey import Survey, survey_camera
 from mission.sim.village import Village
 from mission.sim.world import World
 from processing.export.cloud import write_points
 from processing.geo.attitude import camera_from_site
+from processing.infrared.fast.ambient import ambient
+from processing.infrared.fast.spectra import lights_of
+from processing.infrared.spectrum import Band
+from processing.infrared.weather import Weather
 from processing.mesh.shape import build_shape
 from processing.poses.camera import Pose
 from processing.poses.picture import Picture
@@ -49,6 +56,11 @@ def _scene(folder: Path) -> None:
     colours = np.where(shed[:, None], 150, (70, 120, 50)).astype(np.uint8)
     write_points(_SURVEY.frame, [(places, colours)], folder / "cloud.laz")
     make_scene(folder / "scene", CloudFile.open(folder / "cloud.laz"))
+    preview, band = Preview(Site(folder / "scene"), lambda *_: None), Band.named("lwir")
+    noon = Occasion(zoned_time("2026-06-21T12:00Z"), Weather())
+    preview.render(noon, preview.from_above(preview.stage.box, 32, 32), [band], "reference", 2)
+    moment = preview.moment(noon)
+    ambient(preview.stage, preview.exposure, moment, band, lights_of(moment, band), 0 * moment.kelvins)
 
 
 if __name__ == "__main__":

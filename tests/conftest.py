@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from edge.scene.run import make_scene
+from processing.infrared.fast.gl import NoOpenGl, context
 from processing.poses import features, matching
 from processing.scene.cloud_file import CloudFile
 from tests.films import save_film
@@ -73,3 +74,18 @@ def site(tmp_path):
 def film(tmp_path_factory):
     """A card with a video and its subtitles."""
     return built_once(tmp_path_factory, "film", save_film)
+
+
+@pytest.fixture
+def opengl():
+    try:
+        context()
+    except NoOpenGl as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(params=["fast", "reference"])
+def engine(request):
+    if request.param == "fast":
+        request.getfixturevalue("opengl")
+    return request.param

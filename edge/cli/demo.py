@@ -1,6 +1,7 @@
 """overflight demo"""
 
 import itertools
+import os
 import signal
 import sys
 from contextlib import ExitStack, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 import click
 
 from edge.cli.options import data_option
+from edge.jobs.due import NO_REFINE
 from edge.pilot import SPEEDUP
 
 
@@ -24,14 +26,14 @@ from edge.pilot import SPEEDUP
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 @data_option
 def demo_command(site: Path | None, no_serve: bool, as_json: bool, data: Path) -> None:
-    """Plan a survey of a made-up village, fly it on the simulated aircraft, and watch the map grow.
+    """Plan a survey of a made-up village, fly it on the simulated aircraft, and watch it from map to infrared.
 
     \b
     Example:
       overflight demo --out village
     """
     from edge.cli.outcome import fly_and_report
-    from edge.demo import showing, write_demo_plan
+    from edge.demo import end_in_infrared, showing, write_demo_plan
     from edge.pilot.job import Job
 
     site = (site or next(free for n in itertools.count(1) if not (free := Path(f"demo-{n}")).exists())).resolve()
@@ -51,5 +53,8 @@ def demo_command(site: Path | None, no_serve: bool, as_json: bool, data: Path) -
         if urls:
             click.echo(f"The map is at {urls[0]}. Ctrl-C stops serving.", err=True)
             with suppress(KeyboardInterrupt):
+                if not status and not os.environ.get(NO_REFINE):
+                    click.echo("Its model and its scene follow in a few minutes, and then its infrared.", err=True)
+                    click.echo(f"Through a thermal sight at 03:00: {end_in_infrared(site, urls[0])}", err=True)
                 signal.pause()
     raise SystemExit(status)

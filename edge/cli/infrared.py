@@ -123,7 +123,7 @@ def render(site: Path, out: Path, names: str, time: str, place: str | None, as_j
     )
     order = Order(
         tuple(map(Band.named, names.split(","))),
-        Viewpoint(lat=at.lat, lon=at.lon, **aims) if at else None,
+        Viewpoint(lat=at[0], lon=at[1], **aims) if at else None,
         (int(size[1]), int(size[2])),
         sensor=sensor,
         **_given(options, ("engine", "add_up", "kelvin")),
@@ -158,7 +158,7 @@ def temperature(weather: Path, name: str, place: str, out: Path, as_json: bool) 
     if out.resolve() == weather.resolve():
         raise OverflightError("--out is the weather file itself. Give another name.")
     material, at, station = material_named(name), parse_place(place), Station.read(weather)
-    celsius, notes = skin_temperatures(station, material, Place(at.lat, at.lon))
+    celsius, notes = skin_temperatures(station, material, Place(*at))
     cells = ("" if math.isnan(each) else f"{each:.2f}" for each in celsius)
     write_rows("time_end_utc,t_skin", (f"{spelt_time(t)},{c}" for t, c in zip(station.ends_s, cells, strict=True)), out)
     _tell({"file": str(out), "rows": len(celsius), "notes": notes}, as_json)

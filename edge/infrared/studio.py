@@ -27,10 +27,11 @@ class Studio:
 
     def draw(self, site: Site, ask: Ask) -> dict[str, Any]:
         """The `frame`'s id and its facts; or, while it must wait, what is being done and what `share` of that."""
+        occasion = ask.occasion
         self._stay_awake()
         shot: Shot | None = self._renderer.call(_DRAWING_S, "draw", site.root, ask)
         if not shot:
-            return self._prepare(site, ask.occasion)
+            return self._prepare(site, occasion)
         with self._lock:
             self._shots[site, name := secrets.token_hex(8)] = shot
             if len(self._shots) > _KEPT_SHOTS:

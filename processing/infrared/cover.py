@@ -21,6 +21,8 @@ _SMOOTHING_M = {"ground": 0.5, "road": 3.0, "water": 10.0}
 _LIGHTNESS = 0.45
 """It counts for less than hue, since photos have shadows in them."""
 _CONTRAST, _GRAIN_M, _MOST_GRAIN = 1.3, 1.2, 0.35
+_BUILT_GRAIN = 0.4
+"""What is dark on a wall or a roof is more often paint than a hollow."""
 _WINDOW_DARKNESS, _WINDOW_M = 0.62, (0.45, 3.2)
 
 
@@ -71,9 +73,9 @@ class Palette:
                 kinds[grown(mask, margin)] = chosen[use]
         if "wall" in masks and (windows := _windows(picture, masks["wall"], texel_m)).any():
             kinds[windows] = self.choose("window", np.median(picture[windows], axis=0), at)
-        return self.sheet(picture, kinds, texel_m)
+        return self.sheet(picture, kinds, texel_m, _BUILT_GRAIN)
 
-    def sheet(self, picture: Array, kinds: Array, texel_m: float) -> Sheet:
+    def sheet(self, picture: Array, kinds: Array, texel_m: float, coarse: float = 1.0) -> Sheet:
         """Tone is a texel's brightness against its material's; grain is its darkness against its neighbours'."""
         light = cv2.cvtColor(picture[..., :3].copy(), cv2.COLOR_RGB2GRAY).astype(np.float32) + 10
         opacity = picture[..., 3] if picture.shape[2] == 4 else np.full(kinds.shape, 255, np.uint8)
@@ -87,7 +89,7 @@ class Palette:
         factor = max(1, round(_GRAIN_M / texel_m / 2))
         usual = cv2.resize(cv2.GaussianBlur(_shrunk(relative, factor), (0, 0), 2), kinds.shape[::-1])
         grain = ((1 - relative / usual) + 0.3 * (1 - usual)).clip(-_MOST_GRAIN, _MOST_GRAIN)
-        planes = cv2.convertScaleAbs(tones, alpha=TONE), cv2.convertScaleAbs(grain, alpha=GRAIN, beta=128)
+        planes = cv2.convertScaleAbs(tones, alpha=TONE), cv2.convertScaleAbs(grain, alpha=GRAIN * coarse, beta=128)
         return Sheet(kinds, cv2.merge([*planes, opacity, opacity]))
 
     def _paints_for(self, use: str) -> list[tuple[shapely.Geometry, int]]:

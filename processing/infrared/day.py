@@ -18,8 +18,8 @@ from processing.infrared.weather import DAY_S, Forcing, Weather, forcing_of
 _STEP_S, _DAYS, _KEPT_EVERY = 900, 3, 2
 _STEPS = DAY_S // _STEP_S
 _PER_K = 100
-_IN_VIEW = 0.35
-"""A material's curve is of its probes that see this much sky."""
+_IN_VIEW = 0.5
+"""A material's curve is of its probes that see this share of the sky that they would in the open."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ def simulate_day(
 
     for done, _ in enumerate(in_chunks(len(sky), work, threads), 1):
         progress(min(1, done * CHUNK / len(sky)))
-    kinds = stage.probe_kinds[in_view := sky > _IN_VIEW].astype(np.int64)
+    kinds = stage.probe_kinds[in_view := sky > _IN_VIEW * (1.05 + stage.probe_normals[:, 2]) / 2].astype(np.int64)
     counts = np.bincount(kinds, minlength=len(materials))
     curves_c = np.array([np.bincount(kinds, row[in_view], len(materials)) for row in probes]) / counts.clip(1) / _PER_K
     weather = forcing.air_c[kept], forcing.cloud[kept], forcing.vapour_kpa[kept]

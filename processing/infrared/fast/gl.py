@@ -17,7 +17,7 @@ class NoOpenGl(OverflightError):
     def __init__(self) -> None:
         super().__init__(
             "There is no OpenGL here. Install the graphics driver or, on Debian and Ubuntu, the packages libegl1, "
-            "libopengl0, libgl1 and libgl1-mesa-dri. Until then the reference renderer works, slowly."
+            "libopengl0, libgl1 and libgl1-mesa-dri. Until then, use the slow renderer: --engine reference."
         )
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
