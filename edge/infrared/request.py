@@ -44,7 +44,8 @@ def progress_file(site: Site) -> Path:
     return site.cache / "infrared" / "progress.txt"
 
 
-_Lat, _Lon = Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-720, le=720)]
+_Lat = Annotated[float, Field(ge=-90, le=90)]
+_Lon = Annotated[float, Field(ge=-720, le=720)]
 
 
 class Viewpoint(BaseModel):

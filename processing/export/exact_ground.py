@@ -35,7 +35,10 @@ def exact_ground(ground: Ground, picture: GroundPicture) -> tuple[list[Placed], 
             if not len(corners):
                 continue
             used, faces = np.unique(corners @ (columns, 1), return_inverse=True)
-            at, (west, north) = np.unravel_index(used, grid.shape), grid.xy(np.array(top), np.array(left)).tolist()
+            at, (west, north) = (
+                np.unravel_index(used.astype(int), grid.shape),
+                grid.xy(np.array(top), np.array(left)).tolist(),
+            )
             vertices = np.column_stack([grid.xy(*at), heights[at]])
             normals = np.column_stack([-east[at], south[at], np.ones(len(used))])
             uvs = (np.column_stack(at[::-1]) - (left, top)) / _SIDE

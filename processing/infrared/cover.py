@@ -56,8 +56,8 @@ class Palette:
             if mask.any():
                 coarse = _shrunk(cv2.copyTo(picture, mask.view(np.uint8)), 4).astype(np.float32)
                 shares, sigma = _shrunk(mask * np.uint8(255), 4) / np.float32(255), _SMOOTHING_M[use] / grid.cell_m / 4
-                coarse, shares = (cv2.GaussianBlur(each, (0, 0), sigma) for each in (coarse, shares))
-                smooth = cv2.resize((coarse / (shares[..., None] + 1e-6)).clip(0, 255).astype(np.uint8), size)
+                sums, weights = (cv2.GaussianBlur(each, (0, 0), sigma) for each in (coarse, shares))
+                smooth = cv2.resize((sums / (weights[..., None] + 1e-6)).clip(0, 255).astype(np.uint8), size)
                 np.copyto(kinds, self._nearest(use, smooth), where=mask)
         for area, kind in self._paints_for("ground"):
             if min((part := Grid.over(area.bounds, grid.cell_m).within(grid)).shape):

@@ -40,7 +40,7 @@ class Surfaces:
     @classmethod
     def level(cls, count: int) -> "Surfaces":
         """One of each material, in the open."""
-        return cls(np.arange(count), np.tile(_f([0, 0, 1]), (count, 1)), np.ones(count, _f), np.ones((1, count), bool))
+        return cls(np.arange(count), np.tile([0, 0, 1], (count, 1)), np.ones(count, _f), np.ones((1, count), bool))
 
 
 class Balance:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -109,7 +110,7 @@ def solid_piece(thing: Placed, ground: Ground, palette: Palette, coarseness: flo
         texel_m = max(texel_m, own_m)
         size = [max(2, round(side * own_m / texel_m)) for side in picture.shape[1::-1]]
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    uvs, masks = uvs * picture.shape[1::-1], {}
+    uvs, masks = uvs * picture.shape[1::-1], dict[str, Array]()
     for part, own in zip(parts, np.split(uvs, np.cumsum([len(part.faces) for part in parts])), strict=False):
         mask = masks.setdefault(part.look.surface, np.zeros(picture.shape[:2], np.uint8))
         for triangle in own.astype(np.int32):
@@ -195,7 +196,7 @@ def _cards(part: Part) -> tuple[Part, Array]:
 
 def _picture(look: Look) -> Array:
     """RGBA, tinted."""
-    image = np.full((4, 4, 3), 255, np.uint8)
+    image: Any = np.full((4, 4, 3), 255, np.uint8)
     if look.picture:
         image = cv2.imdecode(np.frombuffer(look.picture, np.uint8), cv2.IMREAD_UNCHANGED)
     image = cv2.cvtColor(image, cv2.COLOR_BGRA2RGBA if image.shape[2] == 4 else cv2.COLOR_BGR2RGBA)

@@ -66,7 +66,10 @@ class _Tracer:
         sky = moment.sky
         self._sky = sky.radiance(np.linspace(0, 1, _RISES))[:, self.bins].astype(np.float32)
         spectra = moment.reflectances, planck(np.arange(KELVINS[0], KELVINS[-1], 0.25)), TONING, sky.direct
-        self._tables = [np.ascontiguousarray(each[..., self.bins], np.float32) for each in spectra]
+        reflectances, black, toning, direct = (
+            np.ascontiguousarray(each[..., self.bins], np.float32) for each in spectra
+        )
+        self._tables = reflectances, black, toning, direct
         self._shining = sky.towards[2] > 0 and sky.direct[self.bins].any()
         means = moment.reflectances[:, self.bins] @ self.weights / self.weights.sum(axis=0)
         self._brightest = means.max(axis=1)
@@ -78,7 +81,8 @@ class _Tracer:
         shares = np.full((len(pixels), len(self.bins)), 1 / self._samples, np.float32)
         beams = self._beams(met, places)[pixels]
         met, places, ways = Met(*(each[pixels] for each in met)), places[pixels], ways[pixels]
-        rows, strengths = np.arange(len(pixels)), np.ones(len(pixels))
+        rows: Array = np.arange(len(pixels))
+        strengths: Array = np.ones(len(pixels))
         # The first bounce is a lattice, shifted for each pixel.
         lattice = (np.arange(self._samples)[:, None] * (1 / self._samples, _GOLDEN)).reshape(1, -1, 2)
         draws = ((lattice + random.uniform(size=(count, 1, 2))) % 1).reshape(-1, 2)

@@ -62,7 +62,7 @@ class Sensor:
             levels = (measured - np.float32(black)) * np.float32(255 / max(white - black, 1e-30))
         else:
             low, high = self.span or (0, max(1.3 * ends[1], 1e-30))
-            levels = 255 * cv2.pow(((measured - np.float32(low)) / np.float32(high - low)).clip(0), 0.6)
+            levels = 255 * ((measured - np.float32(low)) / np.float32(high - low)).clip(0) ** np.float32(0.6)
         return cv2.applyColorMap(levels.clip(0, 255).astype(np.uint8), self.colours(band)), (float(low), float(high))
 
     def colours(self, band: Band) -> Array:

@@ -48,9 +48,9 @@ class Weather:
         for name, (called, least, most, unit) in LIMITS.items():
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise OverflightError(f"{called} cannot be {value:g} {unit}. Give {least:g} to {most:g}.")
-        for name, known in ((self.haze, HAZES), (self.atmosphere, ATMOSPHERES)):
-            if name is not None and name not in known:
-                raise OverflightError(f"{name[:40]!r} is not known. Give one of {', '.join(known)}.")
+        for text, known in ((self.haze, HAZES), (self.atmosphere, ATMOSPHERES)):
+            if text is not None and text not in known:
+                raise OverflightError(f"{text[:40]!r} is not known. Give one of {', '.join(known)}.")
         if self.low_c is None or self.high_c is None:
             return
         if not 0 <= self.high_c - self.low_c <= 40:

@@ -42,11 +42,16 @@ def test_a_shadow_falls_away_from_the_sun_and_north_is_up(engine):
 
 
 def test_a_hot_plate_is_seen_in_the_floor_by_its_form_factor(engine):
-    """A point under the middle of a square that is twice as wide as it is high sees it with 0.554 of its view."""
+    """A point under the middle of a square that is twice as wide as it is high sees it with 0.554 of its view.
+
+    One of a probe's rays stands for up to 0.03 of that.
+    """
     plate, view = Panel((0, 0, 2), (0, 2, 0), (2, 0, 0), matt(0.0), 400), View((0, 0, 1), 0, -90, 8, 8, 0.02, True)
     frame = rendered(engine, [floor(matt(0.5), 200), plate], even_sky(200), view, [LWIR], 256)
     cold, hot = LWIR.total_at([200, 400])
-    assert (frame.radiances.mean() - cold) / (hot - cold) / 0.5 == pytest.approx(0.554, abs=0.015)
+    assert (frame.radiances.mean() - cold) / (hot - cold) / 0.5 == pytest.approx(
+        0.554, abs=0.025 if engine == "fast" else 0.005
+    )
 
 
 @pytest.mark.parametrize(("pitch_deg", "emissivity"), [(-90, 0.987), (-10, 0.69)])

@@ -128,7 +128,7 @@ class _Sheet:
         )
         self._say(f"Printed {date.today()}, by the appliance's clock")
         self._say(report["summary"], gap=4)
-        squares = sorted({_reference(*each, digits=0) for each in self._zone.lon_lat(self._box.corners).tolist()})
+        squares = sorted({_reference(lon, lat, 0) for lon, lat in self._zone.lon_lat(self._box.corners).tolist()})
         self._say(f"MGRS {', '.join(squares)}, on WGS 84. Lines every {self._step_m:g} m.", gap=4)
         self._say(f"The middle is at {_reference(self._lon, self._lat)}.")
         self._say(f"1:{self._scale:,} on A4, printed at 100%", 11, gap=6)

@@ -25,9 +25,11 @@ def ambient(stage: Stage, exposure: Exposure, moment: Moment, band: Band, lights
         moment.kelvins - np.float32(KELVINS[0]),
         beams * np.float32(lights.beam),
     )
-    tables = (each.astype(np.float32) for each in (lights.reflectances, lights.rings, band.black_body))
+    reflectances, sky, black = (
+        each.astype(np.float32) for each in (lights.reflectances, lights.rings, band.black_body)
+    )
     return _bounce(
-        *surfaces, *tables, np.float32(lights.toning), exposure.rings, exposure.starts, exposure.links, rounds
+        *surfaces, reflectances, sky, black, lights.toning, exposure.rings, exposure.starts, exposure.links, rounds
     )
 
 
@@ -71,7 +73,7 @@ def _bounce(
                     beam += share * leaving[other, 2]
             falling[i, 0], falling[i, 1], falling[i, 2] = zenith, horizon, beam
         for i in range(len(kinds) * (turn < rounds)):
-            kind, tone, glow = kinds[i], one + (tones[i] - one) * toning, falling[i, 3]
+            kind, tone, glow = kinds[i], one + (tones[i] - one) * np.float32(toning), falling[i, 3]
             leaving[i, 0] = tone * reflectances[kind, 0] * falling[i, 0]
             leaving[i, 1] = tone * reflectances[kind, 1] * (falling[i, 1] - glow) + glow
             leaving[i, 2] = tone * reflectances[kind, 2] * (falling[i, 2] + beams[i])

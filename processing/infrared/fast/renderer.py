@@ -118,7 +118,7 @@ class _Shadows:
         (self.depths,) = target.depths
 
     def lit(self, places: Array) -> Array:
-        at = (places - np.float32(self.view.place)) @ self.projection[:3, :3].T.astype(np.float32)
+        at = (places - np.array(self.view.place, np.float32)) @ self.projection[:3, :3].T.astype(np.float32)
         columns, rows = (
             ((at[:, axis] + 1) * (side / 2)).astype(np.int32) for axis, side in enumerate(self.depths.shape[1::-1])
         )

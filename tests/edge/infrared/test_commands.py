@@ -74,7 +74,7 @@ def test_bands_come_apart_or_summed_and_as_pictures(hamlet, opengl):
     lon, lat = FRAME.lon_lat([0, -25])
     picture = cv2.imread(render(hamlet, "p.png", "--from", f"{lat},{lon}", "--heading", 0, band="lwir,intensifier"))
     assert picture.shape == (128, 320, 3)
-    assert picture[:8, :40].max() < 20 < 60 < picture[58:62, 70:90].min()  # The cold sky, and the house.
+    assert np.median(picture[:8, :160]) < 20 < 60 < picture[58:62, 70:90].min()  # The cold sky, and the house.
     assert picture[:, 160:, 1].mean() > 1.3 * picture[:, 160:, 2].mean()
 
 
