@@ -28,6 +28,8 @@ class Columns:
                 break
         else:
             raise OverflightError(f"{path} has no row of headings with {' and '.join(needed)}. Add one at the top.")
+        if rows and not any(re.match(r"[-+]?[.,]?\d", cell) for cell in rows[0][1]):
+            rows = rows[1:]  # Units.
         if not rows:
             raise OverflightError(f"{path} has no rows under its headings.")
         self.names, self.lines = names, [number for number, _ in rows]

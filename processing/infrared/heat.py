@@ -97,7 +97,7 @@ def _traits(material: Material, step_s: float) -> Array:
 
 def _steps(forcing: Forcing, heated: bool) -> Array:
     air_c, sunshine = forcing.air_c, forcing.sunshine
-    # Leaves open with light and warmth (after Jarvis 1976).
+    # Leaves open with light and warmth.
     opening = (0.1 + 0.9 * sunshine / (sunshine + 150)) * np.interp(air_c, (2, 22), (0.02, 1))
     room_c = max(air_c.mean(), _ROOM_C) if heated else air_c.mean() + 1
     columns = (

@@ -25,7 +25,7 @@ class Place:
         return self._towards(sun), sun.earth_distance**-2
 
     def moon(self, time_s: float) -> tuple[Array, float]:
-        """The same. Its magnitude follows its phase as in Allen's Astrophysical Quantities."""
+        """The same. Its magnitude follows Allen's phase law."""
         moon = ephem.Moon(self._observer(time_s))
         phase_deg = 180 - abs(math.degrees(moon.elong))
         magnitude = -12.73 + 0.026 * phase_deg + 4e-9 * phase_deg**4

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from processing.arrays import Array
 from processing.errors import OverflightError
@@ -46,6 +46,13 @@ class Material(BaseModel):
     behind: Literal["earth", "room", "air"] = "earth"
     convection: tuple[Annotated[float, Field(ge=1, le=200)], Annotated[float, Field(ge=0, le=100)]] = 6.0, 4.5
     evaporation_mm_s: Annotated[float, Field(ge=0, le=1e4)] = 0
+
+    @field_validator("uses", "behind", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        if isinstance(value, list):
+            return [cls._in_any_case(each) for each in value]
+        return value.lower() if isinstance(value, str) else value
 
     @model_validator(mode="after")
     def _has_a_spectrum(self) -> Self:

@@ -12,7 +12,7 @@ from processing.infrared.spectrum import MIDDLES_UM, planck
 
 _CLOUD_BASE_M = 1500
 _TWILIGHT = (-90, -18, -12, -6, -3, 0, 1), np.log([1e-30, 1e-7, 6e-6, 3e-3, 0.06, 0.65, 1])
-"""The sky's light by the sun's height in degrees, against that at 1 degree (Bond and Henderson 1963)."""
+"""The sky's light by the sun's height in degrees, against that at 1 degree, from the usual lux of twilight."""
 _NIGHT = (0.44, 0.55, 0.65, 0.8, 0.9, 1.25, 1.65, 2.2, 2.6), np.log([2.2, 3.2, 4.1, 5.3, 10, 53, 145, 27, 1e-3])
 """Starlight and airglow at a dark zenith, in um and uW/m2/sr/um, from observatories' sky brightnesses in B to K."""
 _MOON = np.interp(MIDDLES_UM, (0.4, 0.55, 1, 2.5), (0.75, 1, 1.5, 2.4))
@@ -58,7 +58,7 @@ def sky_at(place: Place, time_s: float, air: Air, air_k: float, cloud: float) ->
 
 
 def _under(cloud: float) -> float:
-    """The share of daylight that reaches the ground (Kasten and Czeplak 1980)."""
+    """The share of daylight that reaches the ground, by Kasten and Czeplak's rule."""
     return 1 - 0.75 * cloud**3.4
 
 

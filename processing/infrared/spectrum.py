@@ -53,7 +53,9 @@ class Band:
         if name.endswith((".csv", ".tsv", ".txt")):
             table = Columns(Path(text.strip()), ("um", "response"))
             um, response = table.numbers("um"), table.numbers("response")
-            order = [row for row in np.argsort(um) if np.isfinite(um[row] + response[row])]
+            for row in np.flatnonzero(np.isnan(um + response))[:1]:
+                raise table.refusal(table.lines[row], "needs both um and response. Fill it in, or remove it.")
+            order = np.argsort(um, kind="stable")
             return cls(table.path.stem, tuple(um[order].tolist()), tuple(response[order].tolist()))
         raise OverflightError(
             f"There is no band {text[:40]!r}. Give one of {', '.join(BANDS)}, limits such as 8-14, or a .csv."

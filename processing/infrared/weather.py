@@ -127,7 +127,7 @@ def forcing_of(readings: Mapping[str, Array], times_s: Array, place: Place, weat
     vapour_kpa = given("rh", weather.humidity).clip(0, 100) / 100 * saturation_kpa(air_c)
     raining = given("rain_mm", weather.rain_mm_h) > 0
     black, water = STEFAN * (air_c + ZERO_C) ** 4, 465 * vapour_kpa / (air_c + ZERO_C)
-    clear = 1 - (1 + water) * np.exp(-np.sqrt(1.2 + 3 * water))  # The clear sky's emissivity (Prata 1996).
+    clear = 1 - (1 + water) * np.exp(-np.sqrt(1.2 + 3 * water))  # The clear sky's emissivity, by Prata's formula.
     cloud = np.where(raining, 1, given("cloud", weather.cloud) / 100)
     depth = float(weather.air(1).extra_depth[45].clip(0))  # At 0.55 um.
     veil = 1 - (1 - 0.85 * cloud) * math.exp(-depth * (0.8 if weather.visibility_km < 1 else 0.1))
@@ -143,7 +143,7 @@ def forcing_of(readings: Mapping[str, Array], times_s: Array, place: Place, weat
 
 
 def _parted(whole: Array, diffuse: Array | None, rises: Array, top: float) -> tuple[Array, Array]:
-    """If only the whole was measured, by its clearness (Erbs, Klein and Duffie 1982)."""
+    """If only the whole was measured, by Erbs's curve of its clearness."""
     if diffuse is None:
         clearness = whole / (top * rises.clip(0.05))
         diffuse = whole * np.interp(clearness, (0, 0.22, 0.35, 0.5, 0.65, 0.8), (1, 0.98, 0.9, 0.66, 0.33, 0.165))

@@ -191,7 +191,7 @@ def test_our_materials_have_sources_and_likely_figures():
     assert brick == pytest.approx([0.73, 0.96], abs=0.02)
 
 
-OWN = "[Thatch-Roof]\nuses = ['roof']\num = [0.4, 14]\nreflectance = [0.3, 0.02]\nlayers = [[0.3, 0.07, 0.2]]\n"
+OWN = "[Thatch-Roof]\nUses = ['Roof']\num = [0.4, 14]\nreflectance = [0.3, 0.02]\nlayers = [[0.3, 0.07, 0.2]]\n"
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ OWN = "[Thatch-Roof]\nuses = ['roof']\num = [0.4, 14]\nreflectance = [0.3, 0.02]
         ("um = [0.4, 14]\n", "", "17 values"),
         ("layers", "layer", "layers"),
         ("[Thatch-Roof]\n", "", "brackets"),
-        ("'roof'", "roof", "not TOML"),
+        ("'Roof'", "Roof", "not TOML"),
     ],
 )
 def test_a_user_s_material_is_read_or_refused_by_its_fault(tmp_path, old, new, told):

@@ -188,6 +188,7 @@ def skin(tmp_path, text):
         station(spelling="%d.%m.%Y %H:%M").replace(",", "\t"),
         station(spelling="%m/%d/%Y %I:%M %p"),
         station(spelling="%Y-%m-%d %H:%M:%S+00:00").replace("time_end_utc", '"Time end UTC"'),
+        station().replace("sw_down", "sw_down\n,°C,%,m/s,W/m2"),
         station([*range(71, -1, -1), 5]),
     ],
 )
