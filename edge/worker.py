@@ -29,8 +29,10 @@ class Unfinished(OverflightError):
 class Worker:
     """It starts when it is first wanted, is replaced if it dies or overruns, and ends with this process."""
 
-    def __init__(self, module: str, niceness: int = 0) -> None:
-        self._module, self._niceness = module, niceness
+    def __init__(self, module: str, niceness: int = 0, idle_s: float | None = None) -> None:
+        """After `idle_s` with no call it ends, to free its memory."""
+        self._module, self._niceness, self._idle_s = module, niceness, idle_s
+        self._rest: threading.Timer | None = None
         self._turn = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
         self._ready = False
@@ -68,7 +70,18 @@ class Worker:
             connection.close()
         self._running, self._ready = None, False
 
+    def _close_if_free(self) -> None:
+        if self._turn.acquire(blocking=False):
+            self.close()
+            self._turn.release()
+
     def _connection(self) -> Connection:
+        if self._rest:
+            self._rest.cancel()
+        if self._idle_s:
+            self._rest = threading.Timer(self._idle_s, self._close_if_free)
+            self._rest.daemon = True
+            self._rest.start()
         if not (self._running and self._running[0].is_alive()):
             self.close()
             context = multiprocessing.get_context("spawn")

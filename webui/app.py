@@ -13,6 +13,7 @@ from edge.appliance.network import own_names
 from edge.appliance.sites import site_name
 from edge.infrared.studio import Studio
 from edge.pilot.tower import Tower
+from edge.rehearsal.desk import Desk
 from webui import (
     access,
     control,
@@ -27,6 +28,7 @@ from webui import (
     model,
     photos,
     plan,
+    rehearsal,
     scene,
     sites,
     tiles,
@@ -51,6 +53,7 @@ _SCREENS = (
     model,
     photos,
     plan,
+    rehearsal,
     scene,
     sites,
     uploads,
@@ -68,6 +71,7 @@ def create_app(appliance: Appliance, listening_on: str = "127.0.0.1", names: Ite
         "DOOR": Door(appliance),
         "TOWER": Tower(appliance),
         "STUDIO": Studio(),
+        "REHEARSAL": Desk(),
         "LISTENING_ON": listening_on,
         "NAMES": own_names() | {name.lower() for name in names},
     }

@@ -31,7 +31,7 @@ def limits() -> dict[str, Any]:
     return {"longest_marker_name": LONGEST_NAME, "longest_marker_note": LONGEST_NOTE}
 
 
-@blueprint.errorhandler(ChangedMeanwhile)
+@blueprint.app_errorhandler(ChangedMeanwhile)
 def changed_meanwhile(error: ChangedMeanwhile) -> tuple[dict[str, str], int]:
     return {"error": str(error)}, 409
 

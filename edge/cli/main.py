@@ -13,6 +13,7 @@ from edge.cli.map import map_command
 from edge.cli.plan import plan_command
 from edge.cli.scene import classify_command, scene_command
 from edge.cli.serve import serve_command
+from edge.cli.viewshed import viewshed_command
 from processing.errors import OverflightError
 
 
@@ -49,6 +50,7 @@ class _Commands(click.Group):
         plan_command,
         scene_command,
         serve_command,
+        viewshed_command,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

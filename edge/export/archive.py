@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from edge.appliance.sites import rename_site
 from edge.appliance.space import require_room, spelt
-from edge.site.folder import DATABASE, Site
+from edge.site.folder import BRIEFING, DATABASE, Site
 from edge.site.schema import connect
 from edge.site.surveys import refuse_under_pilot
 from processing.errors import OverflightError
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES, MOST_FILES = 200 * 10**9, 200_000
 _MANIFEST, _MOST_MANIFEST_BYTES = "overflight-site.json", 50 * 10**6
-_FOLDERS, _FILES = ("photos", "products", "surveys", "trees", "materials"), (DATABASE, "draft.json")
+_FOLDERS, _FILES = ("photos", "products", "surveys", "trees", "materials"), (DATABASE, "draft.json", BRIEFING)
 _CHUNK = 1 << 20
 
 
@@ -47,7 +47,10 @@ def write(subject: "Subject", folder: Path, stem: str) -> None:
     with site.writing(), ZipFile(folder / f"{stem}.zip", "w", strict_timestamps=False) as archive:
         with closing(sqlite3.connect(site.database)) as db:
             db.execute("VACUUM INTO ?", [str(snapshot := folder / DATABASE)])
-        found = [*site.root.glob("draft.json"), *(path for name in _FOLDERS for path in site.root.glob(f"{name}/**/*"))]
+        found = [
+            *(site.root / name for name in _FILES[1:]),
+            *(path for name in _FOLDERS for path in site.root.glob(f"{name}/**/*")),
+        ]
         paths = {path.relative_to(site.root).as_posix(): path for path in sorted(found) if path.is_file()}
         for name, path in ({DATABASE: snapshot} | paths).items():
             if path.is_symlink():

@@ -4,7 +4,7 @@ import hashlib
 import math
 import os
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -17,14 +17,13 @@ from edge.appliance.space import require_room
 from edge.infrared.request import Occasion, Viewpoint
 from edge.mapper.workers import worker_count
 from edge.site.folder import Site
+from edge.site.map_state import placed_frame
 from edge.site.repaints import areas_of, stored_repaints
 from edge.site.surface import stamp
-from edge.site.viewing import SiteView
 from processing import infrared
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.files import whole_file
-from processing.geo.frame import SiteFrame
 from processing.infrared.cover import Paint
 from processing.infrared.day import Day, forcing_until, simulate_day
 from processing.infrared.exposure import Exposure, Lookout
@@ -79,13 +78,7 @@ class Preview:
     def __init__(self, site: Site, progress: Progress | None) -> None:
         """With no `progress` it makes nothing slow, and raises `NotReady` instead."""
         self.site, self.version, self._progress = site, version_of(site), progress
-        with closing(SiteView(site)) as view:
-            frame = view.frame
-        if not frame or (site.read_report() or {}).get("placed") == "unplaced":
-            raise OverflightError(
-                "The site is not placed on the Earth, so it has no sun. Give it control points, or its cloud's --crs."
-            )
-        self.frame: SiteFrame = frame
+        self.frame = frame = placed_frame(site)
         lon, lat = frame.lon_lat([0, 0]).tolist()
         self.place, self.materials = Place(lat, lon, frame.true_north_deg()), list(materials(site.materials).values())
         self._day, self.moment = lru_cache(3)(self._day_of), lru_cache(6)(self._moment)
@@ -135,7 +128,7 @@ class Preview:
         downward_deg = -math.degrees(math.atan2(max(at.height_m - 1.7, 0), math.hypot(east, north)))
         heading_deg = inward_deg if at.heading_deg is None else at.heading_deg + self.place.north_deg
         pitch_deg = downward_deg if at.pitch_deg is None else at.pitch_deg
-        eye = np.append(xy, self.stage.floor_m(xy) + at.height_m)
+        eye = np.append(xy, self.stage.floor_m(xy) + at.height_m if at.alt_m is None else at.alt_m)
         return View.through_lens(eye, heading_deg, pitch_deg, at.field_deg, width, height)
 
     @cached_property

@@ -54,6 +54,8 @@ class Viewpoint(BaseModel):
     lat: _Lat
     lon: _Lon
     height_m: Annotated[float, Field(ge=0.3, le=5000)] = 1.7
+    alt_m: Annotated[float, Field(ge=-1000, le=30_000)] | None = None
+    """On the map's datum, in place of `height_m`."""
     heading_deg: Annotated[float, Field(ge=-360, le=360)] | None = None
     """From true north. By default, and for the pitch too, it looks at the middle of the site."""
     pitch_deg: Annotated[float, Field(ge=-90, le=90)] | None = None

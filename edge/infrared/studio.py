@@ -19,16 +19,14 @@ _KEPT_SHOTS = 16
 
 class Studio:
     def __init__(self) -> None:
-        self._renderer, self._lock = Worker(_MODULE, _NICENESS[0]), threading.Lock()
+        self._renderer, self._lock = Worker(_MODULE, _NICENESS[0], _IDLE_S), threading.Lock()
         self._shots: OrderedDict[tuple[Site, str], Shot] = OrderedDict()
         self._preparing: Site | None = None
         self._failure: tuple[tuple[Site, Occasion], Exception] | None = None
-        self._rest: threading.Timer | None = None
 
     def draw(self, site: Site, ask: Ask) -> dict[str, Any]:
         """The `frame`'s id and its facts; or, while it must wait, what is being done and what `share` of that."""
         occasion = ask.occasion
-        self._stay_awake()
         shot: Shot | None = self._renderer.call(_DRAWING_S, "draw", site.root, ask)
         if not shot:
             return self._prepare(site, occasion)
@@ -40,17 +38,6 @@ class Studio:
 
     def shot(self, site: Site, name: str) -> Shot | None:
         return self._shots.get((site, name))
-
-    def close(self) -> None:
-        self._renderer.close()
-
-    def _stay_awake(self) -> None:
-        with self._lock:
-            if self._rest:
-                self._rest.cancel()
-            self._rest = threading.Timer(_IDLE_S, self.close)
-            self._rest.daemon = True
-            self._rest.start()
 
     def _prepare(self, site: Site, occasion: Occasion) -> dict[str, Any]:
         with self._lock:

@@ -14,7 +14,7 @@ from typing import Any
 from processing.errors import OverflightError
 from processing.files import sync
 
-DATABASE = "site.db"
+DATABASE, BRIEFING = "site.db", "briefing.json"
 SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 FROM_A_CLOUD = "cloud"

@@ -14,6 +14,8 @@ from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS, Site
 from edge.site.surface import lookout, stamp
 from edge.site.surveys import surveys
 from edge.site.viewing import SiteView
+from processing.errors import OverflightError
+from processing.geo.frame import SiteFrame
 from processing.surface.tiles import bounds_of
 
 _MOST_WAITING = 24
@@ -58,6 +60,13 @@ def map_state(site: Site) -> dict[str, Any]:
             if (each.products / "ortho.tif").exists()
         ],
     }
+
+
+def placed_frame(site: Site) -> SiteFrame:
+    with closing(SiteView(site)) as view:
+        if not view.frame or (site.read_report() or {}).get("placed") == "unplaced":
+            raise OverflightError("The site is not placed on the Earth. Give it control points, or its cloud's --crs.")
+        return view.frame
 
 
 def model_version(site: Site) -> str | None:

@@ -64,7 +64,7 @@ def as_xml(data: bytes) -> Element:
     try:
         root = ElementTree.fromstring(data.lstrip())
     except DefusedXmlException as error:
-        raise Unreadable("declares XML entities, which are not read. Save it again as plain KML") from error
+        raise Unreadable("declares XML entities, which are not read. Save it again without them") from error
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise Unreadable(f"is not valid XML ({error}). Mend it, or save it again") from error
     _limit_depth(root, iter)

@@ -44,6 +44,14 @@ export class Conditions {
     return { time: `${this.#chosen.date}T${clock(this.minutes)}${this.#zone}`, weather };
   }
 
+  // The hour and the date that something else has chosen.
+  follow({ time }) {
+    this.#chosen.date = this.#form.elements.date.value = time.slice(0, 10);
+    byId("hour").value = 2 * time.slice(11, 13) + time.slice(14, 16) / 30;
+    this.#showHour();
+    setText(byId("outlook"), `${this.#chosen.date}, UTC${time.slice(16)}`);
+  }
+
   show({ low_c, high_c }) {
     for (const [name, value] of Object.entries({ low_c, high_c })) this.#form.elements[name].placeholder = value;
     const guessed = this.#chosen.low_c === "" || this.#chosen.high_c === "" ? ", guessed" : "";

@@ -1,6 +1,6 @@
 // Putting a wrong material right: draw round it, and say what it is.
 import { api, siteApi } from "../lib/api.js";
-import { byId, element, onPress, setText } from "../lib/dom.js";
+import { byId, element, newId, onPress, setText } from "../lib/dom.js";
 import { FEWEST_POINTS } from "../tools/shapes.js";
 import { Sketch } from "../tools/sketch.js";
 import { called } from "./wording.js";
@@ -25,8 +25,7 @@ export class Repaint {
       this.#sketch.start({ kind: "area", points: [] }, () => this.#show());
       this.#show();
     });
-    const id = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-    onPress(byId("apply-paint"), () => change("PUT", id(), { paint: byId("paint").value, points: this.#sketch.points }));
+    onPress(byId("apply-paint"), () => change("PUT", newId(), { paint: byId("paint").value, points: this.#sketch.points }));
     onPress(byId("repaint-undo"), () => {
       const { points } = this.#sketch;
       return points.length ? this.#sketch.replace(points.slice(0, -1)) : change("DELETE", this.#repaints.at(-1).id);

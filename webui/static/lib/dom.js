@@ -1,6 +1,8 @@
 // Building and changing the page. Text only ever goes in as text.
 import { Refusal } from "./api.js";
 
+const TAP_PX = 8;
+
 export const byId = (id) => document.getElementById(id);
 
 // A property with a hyphen, or "role", is set as an attribute. Children that are false or null are left out.
@@ -63,6 +65,24 @@ export async function acting(control, work) {
 }
 
 export const onPress = (control, work) => control.addEventListener("click", () => acting(control, work));
+
+// A press that does not become a drag, or Enter for the middle. `listener` is given its pixel.
+export function onTap(node, listener) {
+  let pressed = null;
+  const strayed = ({ clientX, clientY }) => Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > TAP_PX;
+  node.addEventListener("pointerdown", (event) => pressed = event.isPrimary && event.button === 0 ? event : null);
+  node.addEventListener("pointermove", (event) => pressed &&= strayed(event) ? null : pressed);
+  node.addEventListener("pointerup", ({ offsetX, offsetY }) => pressed && listener(offsetX, offsetY));
+  node.addEventListener("keydown", ({ key }) => key === "Enter" && listener(node.clientWidth / 2, node.clientHeight / 2));
+}
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
 
 export function confirmed(question, consequence, verb) {
   const dialog = byId("confirm");

@@ -35,6 +35,19 @@ export class Steering {
     return -MathUtils.radToDeg(this.#controls.getAzimuthalAngle());
   }
 
+  get enabled() {
+    return this.#controls.enabled;
+  }
+
+  // Once enabled, it carries on from wherever something else has left the camera.
+  set enabled(enabled) {
+    const { position } = this.#camera, ahead = this.#camera.getWorldDirection(new Vector3());
+    [this.#controls.enabled, this.#atHome] = [enabled, false];
+    if (!enabled) return;
+    const seen = this.#tiles.meet(position, ahead), middleM = position.distanceTo(this.#box.getCenter(new Vector3()));
+    this.#controls.target.copy(seen ?? ahead.multiplyScalar(middleM).add(position));
+  }
+
   // A model that lies where the last one did is seen from the same place.
   follow(tiles) {
     [this.#tiles, this.#box] = [tiles, tiles.box];
@@ -112,7 +125,7 @@ export class Steering {
 
   #onKey(event) {
     const arrow = ARROWS[event.key], steps = { "+": 1, "=": 1, "-": -1 }[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || steps)) return;
+    if (!this.enabled || event.ctrlKey || event.metaKey || event.altKey || !(arrow || steps)) return;
     event.preventDefault();
     if (steps) return this.zoom(steps);
     this.#takeHold();

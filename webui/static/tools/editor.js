@@ -1,6 +1,6 @@
 // Making or changing a marker. The draft outlives a failed save and a reload.
 import { Refusal, site } from "../lib/api.js";
-import { acting, byId, confirmed, element, say } from "../lib/dom.js";
+import { acting, byId, confirmed, element, newId, say } from "../lib/dom.js";
 import { allMarkers, fetchMarkers, markerById, saveMarker } from "./marker-store.js";
 import { merge } from "./merge.js";
 import { symbolElement, SYMBOLS } from "./symbols.js";
@@ -14,9 +14,6 @@ const THEIRS = {
   colour: ({ colour }) => `made it ${colour}`,
   points: () => "moved it",
 };
-
-const newId = () =>
-  [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export class Editor {
   #panels;

@@ -1,12 +1,10 @@
 // Putting a wrong class right: draw round it, and say what it is.
 import { api, siteApi } from "../lib/api.js";
-import { byId, onPress, setText } from "../lib/dom.js";
+import { byId, newId, onPress, setText } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 import { refresh, watch } from "../lib/live.js";
 import { collection, COLOURS } from "../map/base.js";
 import { FEWEST_POINTS } from "./shapes.js";
-
-const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 export function offerRepaint(map, panels, sketch) {
   let repaints = [], id = newId(), open = false;
