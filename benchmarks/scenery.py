@@ -11,6 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.exports import exports
 from benchmarks.measure import Measured, overflight_map
+from benchmarks.rehearsal import rehearsal
 from benchmarks.renderers import previews
 from benchmarks.surveyed import FRAME, Surveyed
 from processing.scene.classes import Class
@@ -30,6 +31,7 @@ def village(seed, side_m, _, work):
         | scene_of(survey, work / "site")
         | exports(work / "site", work)
         | previews(work / "site")
+        | rehearsal(work / "site", survey.area.bounds, work)
     )
 
 

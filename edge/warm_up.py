@@ -12,6 +12,8 @@ from edge.infrared.preview import Preview
 from edge.infrared.request import Occasion, zoned_time
 from edge.mapper.run import MapRequest, map_photos
 from edge.refine.run import refine_site
+from edge.rehearsal.answers import route
+from edge.rehearsal.request import Post, RouteAsk
 from edge.scene.run import make_scene
 from edge.site.folder import Site
 from mission.sim.survey import Survey, survey_camera
@@ -56,6 +58,8 @@ def _scene(folder: Path) -> None:
     colours = np.where(shed[:, None], 150, (70, 120, 50)).astype(np.uint8)
     write_points(_SURVEY.frame, [(places, colours)], folder / "cloud.laz")
     make_scene(folder / "scene", CloudFile.open(folder / "cloud.laz"))
+    start, end = (tuple(each) for each in _SURVEY.frame.lon_lat([(2, 25), (25, 2)]).tolist())
+    route(folder / "scene", RouteAsk(points=[start, end], way="hidden", watchers=[Post(at=start)]))
     preview, band = Preview(Site(folder / "scene"), lambda *_: None), Band.named("lwir")
     noon = Occasion(zoned_time("2026-06-21T12:00Z"), Weather())
     preview.render(noon, preview.from_above(preview.stage.box, 32, 32), [band], "reference", 2)

@@ -9,6 +9,7 @@ import shapely
 from pyproj import CRS
 from shapely import affinity
 
+from mission.formats.plans import read_plan, write_plan
 from processing.scene.classes import Class
 from tests.surveys import SURVEY
 
@@ -119,3 +120,12 @@ def save_dem(path, frame=FRAME):
     with rasterio.open(path, "w", "GTiff", 360, 360, 1, "EPSG:4326", placing, "int16") as raster:
         raster.write(heights, 1)
     return path
+
+
+def save_plan(path):
+    """20 m above home: over the conifer, off the map, and back."""
+    places = FRAME.lon_lat([(-10, -20), TREES["conifer"][0], (90, 8)])
+    rows = [f"{n}\t0\t{3 * (n > 0)}\t16\t0\t0\t0\t0\t{lat}\t{lon}\t20\t1" for n, (lon, lat) in enumerate(places)]
+    (text := path.with_suffix(".waypoints")).parent.mkdir(parents=True, exist_ok=True)
+    text.write_text("\n".join(["QGC WPL 110", *rows, ""]))
+    write_plan(read_plan(text), path)

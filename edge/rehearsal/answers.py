@@ -34,7 +34,7 @@ from processing.rehearsal.route import described
 from processing.rehearsal.sight import UNKNOWN, VERDICTS, Watcher, joint_viewshed, line_of_sight
 
 _MOST_STOPS = 20
-_SHED_COLOURS = {0: (24, 40, 110, 110), 1: (255, 70, 40, 130), 2: (255, 214, 40, 130), UNKNOWN: (150, 150, 150, 210)}
+_SHED_COLOURS = {0: (30, 70, 170, 90), 1: (255, 70, 40, 110), 2: (255, 214, 40, 120), UNKNOWN: (150, 150, 150, 210)}
 _PACK_BYTES = 10**8
 
 

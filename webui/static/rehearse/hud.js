@@ -72,7 +72,7 @@ export class Hud {
   // Grid north is up. On foot it is centred on the walker.
   #map({ eye, headingDeg, stance }) {
     const { pen, frame, canvas: { clientWidth, clientHeight } } = this, [west, south, east, north] = this.index.overview;
-    const side = Math.min(clientWidth, clientHeight - 2 * TAPE_PX) * (this.large ? 0.8 : 0.34), top = TAPE_PX + 4;
+    const side = Math.min(clientWidth, clientHeight - 2 * TAPE_PX) * (this.large ? 0.8 : 0.3), top = TAPE_PX + 4;
     const whole = this.large || stance === "table", spanM = whole ? east - west : SHOWN_ON_FOOT_M;
     const [middleX, middleZ] = whole ? [(west + east) / 2, -(south + north) / 2] : [eye.x, eye.z];
     const pixel = ({ x, z }) => [EDGE_PX + side * (0.5 + (x - middleX) / spanM), top + side * (0.5 + (z - middleZ) / spanM)];

@@ -105,7 +105,8 @@ void main() {
   if (shedShown && up.y > 0.3) {
     vec2 at = (place.xz - shedBox.xy) / shedBox.zw;
     vec4 verdict = at == clamp(at, 0.0, 1.0) ? texture(shed, at) : vec4(0.59, 0.59, 0.59, 0.82);
-    colour = mix(colour, verdict.rgb, verdict.a * mix(0.45, 1.0, smoothstep(3.0, 40.0, rangeM)));
+    float strength = mix(0.3, 1.0, smoothstep(3.0, 40.0, rangeM));
+    colour = mix(mix(colour, vec3(dot(colour, vec3(0.333))), 0.7 * strength), verdict.rgb, verdict.a * strength);
   }
   gl_FragColor.rgb = colour;
 }`;

@@ -26,7 +26,7 @@ function tell({ length_m, seconds, climb_m, profile, legs, exposed, barred }) {
   byId("stretches").replaceChildren(...exposed.map((each) => element("li", {}, `${EXPOSURES[each.verdict]} ${stretch(each)}: ${walked(each.seconds)}`)));
 }
 
-export function routeTool({ frame, marks }) {
+export function routeTool({ stage, frame, marks }) {
   const [hint, way, kept, name] = ["route-hint", "way", "kept-routes", "route-name"].map(byId);
   let stops = [], found = null, brought = [];
   const conditions = () => ({ watchers: show.watchers, target_m: show.target_m });
@@ -104,6 +104,7 @@ export function routeTool({ frame, marks }) {
     },
     tap(point) {
       if (!point) throw new Refusal("That is off the map. Tap mapped ground.");
+      if (way.value !== "drawn" && stage.world.terrain.isIndoors(point)) throw new Refusal("That is inside a building or an obstacle. Tap open ground.");
       setStops([...stops, frame.place(point).slice(0, 2)]);
     },
   };
