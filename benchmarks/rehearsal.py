@@ -97,14 +97,15 @@ def _first_view(browser, places):
 
 
 def _following(browser):
-    """From a jump of the leader's camera until each page's has arrived. They draw nothing: phones have their own GPUs."""
+    """From a jump of the leader's camera until each page's arrives. They draw nothing: phones have their own GPUs."""
     pages = []
     for role in ["operator"] + ["viewer"] * _FOLLOWERS:
         pages.append(page := rehearse(browser, "site", role=role))
         inside(
             page, "void Object.assign(stage, { watchers: [] }, (stage.renderer.render = stage.world.ready = () => {}))"
         )
-        note = "() => { const x = rig.pose.eye.x; if (Math.abs(x - Math.round(x)) < 0.005) times[Math.round(x)] ??= Date.now(); }"
+        near = "Math.abs(x - Math.round(x)) < 0.005"
+        note = f"() => {{ const {{ x }} = rig.pose.eye; if ({near}) times[Math.round(x)] ??= Date.now(); }}"
         inside(page, f"void (window.times = {{}}, stage.watchers.push({note}))")
     leader, *followers = pages
     inside(leader, "squad.lead(true)")

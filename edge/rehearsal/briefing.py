@@ -25,7 +25,7 @@ class Step(Strict):
 class Briefing(Strict):
     format: Literal[1] = 1
     version: Annotated[int, Field(ge=0, lt=2**53)] = 0
-    steps: list[Step] = Field([], max_length=60)
+    steps: list[Step] = Field(default=[], max_length=60)
 
 
 def read_briefing(site: Site) -> Briefing:

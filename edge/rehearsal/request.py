@@ -8,7 +8,8 @@ from edge.infrared.request import zoned_time
 from processing.infrared.weather import Weather
 
 MOST_POINTS = 1000
-_Lon, _Lat = Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]
+_Lon = Annotated[float, Field(ge=-180, le=180)]
+_Lat = Annotated[float, Field(ge=-90, le=90)]
 _Points = Annotated[list[tuple[_Lon, _Lat]], Field(min_length=2, max_length=MOST_POINTS)]
 _Height = Annotated[float, Field(ge=0, le=5000)]
 _Name = Annotated[str, Field(max_length=60)]

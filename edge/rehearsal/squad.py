@@ -80,7 +80,7 @@ class Squad:
             self._leader = None
         leads = self._leader == call.phone
         if leader != self._leader or (leads and call.show):
-            self._show = call.show and call.show.model_dump(exclude_none=True, exclude_unset=True) if leads else None
+            self._show = call.show.model_dump(exclude_unset=True) if leads and call.show else None
             self._shown = secrets.token_hex(4)
         elif not (leads and known and known.call.pose != call.pose):
             return

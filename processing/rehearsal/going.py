@@ -77,7 +77,7 @@ class Going:
                 np.select([verdicts == v for v in _EXPOSURE], list(_EXPOSURE.values()), 1), np.ones((3, 3))
             )
         names = ["The start", *(f"Point {number}" for number in range(2, len(stops))), "The end"]
-        cells, corners = [self._standing(xy, name) for xy, name in zip(stops, names, strict=True)], []
+        cells, corners = [self._standing(xy, name) for xy, name in zip(stops, names, strict=True)], list[int]()
         for (start, end), name in zip(pairwise(cells), names[1:], strict=True):
             path, spent = _search(costs, self.heights, self.grid.cell_m, start, end, _STEPS)
             if not len(path):

@@ -13,6 +13,8 @@ from typing import Any
 import cv2
 import numpy as np
 import shapely
+from rasterio.features import geometry_mask
+from rasterio.transform import from_bounds
 
 from processing.arrays import Array
 from processing.export.gltf import Gltf, Look, Part
@@ -28,6 +30,7 @@ from processing.view.patch import Box
 
 _SIDES_PX = 256, 1024, 2048
 """Of a patch's picture: in the first view, from some way off, and close by."""
+_UNMAPPED = 57, 66, 75
 _OVERVIEW_PX, _MOST_BUILT_PATCHES, _BUILT_M = 1024, 30, 48
 
 
@@ -67,9 +70,11 @@ def write_pack(products: Path, frame: SiteFrame, dem: Path | None, folder: Path)
 
     square = Box.around(ground.box.corners.mean(axis=0, keepdims=True)).grown(ground.box.longest_m / 2)
     outlines = [shape for name in ("buildings", "objects") for shape in layer_of(products, name, frame)[0]]
-    (folder / "overview.jpg").write_bytes(
-        to_jpeg(_overview(picture.of(square, _OVERVIEW_PX), square, outlines, feet, trees), 80)
+    image = picture.of(square, _OVERVIEW_PX)
+    image[geometry_mask([ground.outline], image.shape[:2], from_bounds(*square, _OVERVIEW_PX, _OVERVIEW_PX))] = (
+        _UNMAPPED
     )
+    (folder / "overview.jpg").write_bytes(to_jpeg(_overview(image, square, outlines, feet, trees), 80))
     index: dict[str, Any] = {
         "overview": list(square),
         "walls": [[np.round(ring.coords, 2).tolist() for ring in shapely.get_rings(each)] for each in outlines],

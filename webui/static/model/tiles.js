@@ -18,7 +18,7 @@ export const embeddedPictures = (parser) => ({
     const { source, sampler } = parser.json.textures[index], { bufferView, mimeType } = parser.json.images[source];
     if (bufferView === undefined) return null;
     return parser.getDependency("bufferView", bufferView).then(async (bytes) => {
-      const texture = new Texture(await createImageBitmap(new Blob([bytes], { type: mimeType })));
+      const texture = new Texture(await createImageBitmap(new Blob([bytes], { type: mimeType }), { premultiplyAlpha: "none" }));
       if (parser.json.samplers?.[sampler]?.minFilter === GL_LINEAR) {
         Object.assign(texture, { minFilter: LinearFilter, generateMipmaps: false });
       }
