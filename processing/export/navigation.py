@@ -32,7 +32,7 @@ def navigation_mesh(ground: Ground, scene: Sequence[Placed], footprints: Sequenc
     land = shapely.set_precision(land.difference(shapely.union_all([*walls, *trunks])), _SNAP_M)
     land = shapely.MultiPolygon([part for part in shapely.get_parts(land) if part.area > _LEAST_M2])
     squares = Grid.over(ground.box, _SQUARE_M * int(np.ceil((land.area / _MOST_SQUARES) ** 0.5 / _SQUARE_M) or 1))
-    pieces = shapely.get_parts(_cut(land, squares))
+    pieces = shapely.get_parts(shapely.make_valid(_cut(land, squares), method="structure", keep_collapsed=False))
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(pieces[shapely.area(pieces) > 0]))
     corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3]
     xy, faces = np.unique(corners.reshape(-1, 2).round(3), axis=0, return_inverse=True)
@@ -61,7 +61,7 @@ def _trunks(scene: Sequence[Placed]) -> list[tuple[Sequence[float], float, float
 
 
 def _cut(area: shapely.Geometry, grid: Grid) -> list[shapely.Geometry]:
-    """By halves, which is far quicker than square by square."""
+    """By halves, which is far quicker than square by square. A piece may touch itself."""
     if area.is_empty or grid.shape == (1, 1):
         return [area]
     rows, columns = grid.shape
