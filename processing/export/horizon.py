@@ -16,10 +16,13 @@ _RINGS = 9
 
 
 def horizon(ground: Ground, hole: shapely.Geometry, colour: Array) -> Placed:
-    hole = hole.buffer(-_TUCK_M, quad_segs=1)
+    rim, hole = hole.buffer(-ground.grid.cell_m / 2, quad_segs=1), hole.buffer(-_TUCK_M, quad_segs=1)
     shapely.prepare(hole)
     step_m = max(2 * ground.grid.cell_m, hole.length / 20_000)
-    points, simple = [shapely.get_coordinates(hole.boundary.segmentize(step_m))], hole.simplify(2)
+    points, simple = (
+        [shapely.get_coordinates(each.boundary.segmentize(step_m)) for each in (hole, rim)],
+        hole.simplify(2),
+    )
     for ring in range(1, _RINGS):
         line = simple.buffer(2 + 1.8**ring / 2, quad_segs=2).boundary
         points.append(shapely.get_coordinates(line.segmentize(max(step_m, 1.8**ring / 2))))

@@ -48,6 +48,7 @@ class Weather:
         for name, (called, least, most, unit) in LIMITS.items():
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise OverflightError(f"{called} cannot be {value:g} {unit}. Give {least:g} to {most:g}.")
+            object.__setattr__(self, name, None if value is None else float(value))  # 10 and 10.0 share a cached day.
         for text, known in ((self.haze, HAZES), (self.atmosphere, ATMOSPHERES)):
             if text is not None and text not in known:
                 raise OverflightError(f"{text[:40]!r} is not known. Give one of {', '.join(known)}.")

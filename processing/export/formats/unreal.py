@@ -32,8 +32,10 @@ def write(subject: Subject, folder: Path, _: str) -> None:
     side = next((side for side in _SIDES if ground.box.longest_m / (side - 1) < 0.6 * ground.grid.cell_m), _SIDES[-1])
     step_cm = int(np.ceil(100 * (ground.box.longest_m + 1) / (side - 1)))
     offsets = (np.arange(side) - (side - 1) / 2) * step_cm / 100
-    xy = np.stack(np.meshgrid(origin[0] + offsets, origin[1] - offsets), axis=-1)
-    rises_m, kinds = ground.heights(xy) - origin[2], ground.kinds(xy)
+    rises_m, kinds = np.empty((side, side), np.float32), np.empty((side, side), np.uint8)
+    for rows in np.array_split(np.arange(side), 16):
+        xy = np.stack(np.meshgrid(origin[0] + offsets, origin[1] - offsets[rows]), axis=-1)
+        rises_m[rows], kinds[rows] = ground.heights(xy) - origin[2], ground.kinds(xy)
     z_scale = int(100 * np.ceil(2.001 * np.abs(rises_m).max() / _SPAN_M)) or 100
     cv2.imwrite(
         folder / "heightmap.png", np.round(32768 + rises_m * 65536 / (_SPAN_M * z_scale / 100)).astype(np.uint16)
@@ -41,7 +43,7 @@ def write(subject: Subject, folder: Path, _: str) -> None:
     masks = {name: np.isin(kinds, members) for name, members in _LAYERS.items()}
     for name, mask in (masks | {"ground": ~np.any(list(masks.values()), axis=0)}).items():
         cv2.imwrite(folder / f"weight_{name}.png", mask.astype(np.uint8) * 255)
-    box = Box.around(xy[[0, -1], [0, -1]])
+    box = Box.around(origin[:2] + offsets[[0, -1], None])
     pixels = min(8192, 2 ** int(np.ceil(np.log2(box.longest_m / subject.picture.step_m))))
     cv2.imwrite(folder / "colour.png", cv2.cvtColor(subject.picture.of(box, pixels), cv2.COLOR_RGB2BGR))
     if things := [*subject.standing, *subject.horizon(shapely.box(*box))]:
