@@ -169,7 +169,7 @@ def previews(site):
             preview.render(occasion, view, bands, "fast")
             started_s = time.perf_counter()
             for step in range(30):
-                preview.render(occasion, replace(view, heading_deg=view.heading_deg + step / 10), bands, "fast")
+                preview.render(occasion, replace(view, heading_deg=view.heading_deg + (step + 1) / 10), bands, "fast")
             figures[f"{name}: frames a second in {label}"] = 30 / (time.perf_counter() - started_s)
     return figures | _agreements(preview) | _slider(site, views["air"], occasion)
 
@@ -200,7 +200,7 @@ def _slider(site, view, occasion):
                 "time": when.isoformat(),
                 "band": band,
                 "weather": {"low_c": 12, "high_c": 26},
-                "viewpoint": viewpoint,
+                "viewpoint": viewpoint | {"heading_deg": 36 + half_hours % 3},
             }
             ask(f"{address}/infrared/frames/{json.loads(ask(f'/api{address}/infrared/frames', order))['frame']}")
             return time.perf_counter() - started_s
@@ -214,6 +214,7 @@ def _slider(site, view, occasion):
             figures[f"slider to picture in {band}: median and 95th percentile, s"] = np.quantile(
                 waits_s, (0.5, 0.95)
             ).round(2)
+            figures[f"the same for one viewer in {band}, s"] = np.median([picture(band, at) for at in range(0, 45, 3)])
     return figures
 
 

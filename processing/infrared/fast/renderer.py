@@ -17,7 +17,7 @@ from processing.infrared.spectrum import KELVINS, Band
 from processing.infrared.stage import Stage
 from processing.infrared.view import View
 
-_PER_K = 50.0
+_PER_K, _KEPT_VIEWS = 50.0, 4
 _CONSTANTS = {
     name: getattr(shared, name) for name in ("TONE", "GRAIN", "OPAQUE", "GRAIN_M", "GRAIN_SHARE", "GRAIN_K", "STRANGER")
 } | {
@@ -41,8 +41,8 @@ def _program(vertex: str, fragment: str, **constants: int) -> Program:
 
 
 @lru_cache(4)
-def _targets(width: int, height: int, bands: int) -> tuple[Target, Target]:
-    return Target(width, height, 2, depth=True), Target(width, height, (bands + 6) // 4, depth=False)
+def _shaded(width: int, height: int, bands: int) -> Target:
+    return Target(width, height, (bands + 6) // 4, depth=False)
 
 
 class FastRenderer:
@@ -54,11 +54,12 @@ class FastRenderer:
         self._cover = {"detail": Texture(stage.detail), "per_texel": 1 / np.array(stage.kinds.shape[::-1])}
         self._kinds = Texture(stage.kinds[..., None])
         self._lit = lru_cache(4)(lambda moment, bands: _Lit(self, moment, bands))
+        self._seen: dict[View, Target] = {}
 
     def render(self, moment: Moment, view: View, bands: Sequence[Band]) -> Frame:
-        lit, (seen, shaded) = self._lit(moment, tuple(bands)), _targets(view.width, view.height, len(bands))
+        lit, shaded = self._lit(moment, tuple(bands)), _shaded(view.width, view.height, len(bands))
         uniforms = lit.uniforms | lit.tables(sensor_height_m(self.stage, view))
-        self.draw(seen, view, view.projection())
+        seen = self._surfaces(view)
         shaded.begin()
         if shadows := lit.shadows:
             shift = np.eye(4)
@@ -83,6 +84,17 @@ class FastRenderer:
         sky = kinds < 0
         facts = kinds.astype(np.int32), np.where(sky, np.nan, kelvins), np.where(sky, np.inf, ranges_m)
         return Frame(np.array(radiances[: len(bands)]), *facts)
+
+    def _surfaces(self, view: View) -> Target:
+        """What each pixel sees. The last few views' are kept, for a viewer who only moves the hour."""
+        if not (target := self._seen.pop(view, None)):
+            oldest = next(iter(self._seen)) if len(self._seen) == _KEPT_VIEWS else None
+            target = self._seen.pop(oldest) if oldest else None
+            if not (target and oldest and (oldest.width, oldest.height) == (view.width, view.height)):
+                target = Target(view.width, view.height, 2, depth=True)
+            self.draw(target, view, view.projection())
+        self._seen[view] = target
+        return target
 
     def draw(self, target: Target, view: View, projection: Array) -> None:
         target.begin()
