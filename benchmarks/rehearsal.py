@@ -26,8 +26,10 @@ from tests.webui.rehearsing import inside, rehearse, until
 _FOLLOWERS, _MOVES = 12, 40
 
 
-def rehearsal(site, box, work):
-    field, appliance = read_field(site / "products", placed_frame(Site(site))), Appliance.open(work / "rehearsal")
+def rehearsal(site, bounds, work):
+    """`bounds` are the surveyed area's, on the site's UTM grid."""
+    frame, appliance = placed_frame(Site(site)), Appliance.open(work / "rehearsal")
+    field, box = read_field(site / "products", frame), np.subtract(bounds, (frame.east_m, frame.north_m) * 2)
     shutil.copytree(site, appliance.sites / "site", ignore=shutil.ignore_patterns("cache", "photos"))
     figures = _sight(field, box, work) | _routes(field, box)
     with serving(appliance, "--no-refine") as server, browsing(server) as browser:

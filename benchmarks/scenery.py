@@ -31,7 +31,7 @@ def village(seed, side_m, _, work):
         | scene_of(survey, work / "site")
         | exports(work / "site", work)
         | previews(work / "site")
-        | rehearsal(work / "site", survey.area.bounds, work)
+        | rehearsal(work / "site", survey.area.bounds + np.tile(_ORIGIN, 2), work)
     )
 
 

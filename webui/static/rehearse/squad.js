@@ -8,8 +8,8 @@ import { between } from "./rig.js";
 import { replace, show } from "./show.js";
 import { STANCES } from "./walker.js";
 
-const LEADING_MS = 70, FOLLOWING_MS = 40, IN_COMPANY_MS = 250, ALONE_MS = 600, RETRY_MS = 1000, TIMEOUT_MS = 4000;
-const GLIDE_MS = 80, BODY_M = 0.45;
+const LEADING_MS = 50, FOLLOWING_MS = 40, IN_COMPANY_MS = 250, ALONE_MS = 600, RETRY_MS = 1000, TIMEOUT_MS = 4000;
+const GLIDE_MS = 60, BODY_M = 0.45;
 
 export class Squad {
   #phone = newId();
