@@ -4,6 +4,7 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from typing import Any, TypeVar
 import cv2
 from threadpoolctl import threadpool_limits
 
+from edge.services.starter import Role, Started, start_in
 from processing.errors import OverflightError
 
 _T = TypeVar("_T")
@@ -29,12 +31,13 @@ class Unfinished(OverflightError):
 class Worker:
     """It starts when it is first wanted, is replaced if it dies or overruns, and ends with this process."""
 
-    def __init__(self, module: str, niceness: int = 0, idle_s: float | None = None) -> None:
-        """After `idle_s` with no call it ends, to free its memory."""
+    def __init__(self, module: str, niceness: int = 0, idle_s: float | None = None, role: Role | None = None) -> None:
+        """After `idle_s` with no call it ends, to free its memory. It runs in the service `role`, if that is there."""
         self._module, self._niceness, self._idle_s = module, niceness, idle_s
+        self._role = role
         self._rest: threading.Timer | None = None
         self._turn = threading.Lock()
-        self._running: tuple[BaseProcess, Connection] | None = None
+        self._running: tuple[BaseProcess | Started, Connection] | None = None
         self._ready = False
 
     def warm(self) -> None:
@@ -86,8 +89,13 @@ class Worker:
             self.close()
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._module, self._niceness), daemon=True)
-            process.start()
+            arguments, stream = (self._module, str(self._niceness)), theirs.fileno()
+            process: BaseProcess | Started | None
+            if not (
+                process := start_in(self._role, __name__, *arguments, stdin=stream, stdout=1) if self._role else None
+            ):
+                process = context.Process(target=_serve, args=(theirs, self._module, self._niceness), daemon=True)
+                process.start()
             theirs.close()
             self._running = process, ours
         return self._running[1]
@@ -131,3 +139,8 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+if __name__ == "__main__":
+    # As `edge.worker`, so that its errors are of classes that the caller knows.
+    importlib.import_module("edge.worker")._serve(Connection(os.dup(0)), sys.argv[1], int(sys.argv[2]))

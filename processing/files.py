@@ -2,12 +2,14 @@
 
 import os
 import re
+import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
 
 def sync(path: Path) -> None:
@@ -32,6 +34,18 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+class Zip(ZipFile):
+    """For writing. A zip has no date before 1980, and the clock may say 1970."""
+
+    def __init__(self, file: Path | BinaryIO, compression: int = ZIP_STORED, level: int | None = None) -> None:
+        super().__init__(file, "w", compression, compresslevel=level, strict_timestamps=False)
+
+    def put(self, name: str, data: bytes | str, compression: int | None = None) -> None:
+        entry = ZipInfo(name, max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)))
+        entry.external_attr = 0o644 << 16
+        self.writestr(entry, data, self.compression if compression is None else compression)
 
 
 def plain_name(name: str) -> str:

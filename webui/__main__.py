@@ -1,6 +1,10 @@
 """The web server's process, which `overflight serve` starts: python -m webui SERVICE, where SERVICE is JSON."""
 
 import sys
+import threading
+import time
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 
 import cv2
 from pydantic import TypeAdapter
@@ -9,13 +13,28 @@ from waitress import create_server
 from edge.appliance.folder import Appliance
 from edge.appliance.service import Service, welcome
 from edge.jobs.lifeline import keep_runner
+from edge.services.watchdog import Watchdog
 from webui.app import create_app
 from webui.guard import LARGEST_BODY
 
 _THREADS, _CONNECTIONS = 32, 400
+_VOUCH_EVERY_S = 5.0
+
+
+def _vouch(watchdog: Watchdog, host: str, port: int) -> None:
+    """For as long as a request of our own is answered."""
+    watchdog.ready()
+    while True:
+        asking = HTTPConnection({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port, timeout=30)
+        with suppress(OSError, HTTPException), closing(asking):
+            asking.request("HEAD", "/static/icon.svg")
+            asking.getresponse()
+            watchdog.feed()
+        time.sleep(_VOUCH_EVERY_S)
 
 
 def main(service: Service) -> int:
+    watchdog = Watchdog()
     cv2.setNumThreads(1)
     app = create_app(Appliance(service.data), service.host, service.names)
     try:
@@ -34,7 +53,10 @@ def main(service: Service) -> int:
         print(f"Error: {where} cannot be used ({error.strerror}). Choose another --port or --host.", file=sys.stderr)
         return 2
     print(welcome(service, int(server.effective_port)), flush=True)
-    keep_runner(Appliance(service.data))
+    if service.managed:
+        threading.Thread(target=_vouch, args=(watchdog, service.host, int(server.effective_port)), daemon=True).start()
+    else:
+        keep_runner(Appliance(service.data))
     server.run()
     return 0
 

@@ -22,6 +22,8 @@ class Service:
     names: tuple[str, ...] = ()
     page: str = "/"
     """The one to open first."""
+    managed: bool = False
+    """systemd runs the jobs, and keeps what is printed, so no code is."""
 
     @property
     def command(self) -> list[str]:
@@ -33,8 +35,12 @@ def welcome(service: Service, port: int) -> str:
     here = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(service.host, service.host)
     here = f"[{here}]" if ":" in here and "[" not in here else here
     lines = io.StringIO()
-    print(f"Open http://{here}:{port}{quote(service.page)} in a browser. Ctrl-C stops serving.", file=lines)
-    if reachable:
+    print(
+        f"Open http://{here}:{port}{quote(service.page)} in a browser."
+        + " Ctrl-C stops serving." * (not service.managed),
+        file=lines,
+    )
+    if reachable and not service.managed:
         code, _ = codes(Appliance(service.data))["operator"]
         origins = [f"http://{address}:{port}" for address in reachable]
         print(f"Phones open {' or '.join(origins)}. The operators' code is {code}.", file=lines)

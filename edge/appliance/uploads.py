@@ -21,6 +21,8 @@ LARGEST_BYTES = 16_000_000_000
 LARGEST_PIECE = 4 * 2**20
 _KEPT_S = 7 * 86_400
 _LONGEST_STEM, _LONGEST_SUFFIX = 150, 20
+_CLOCK_WAS_SET_S = 5 * 365 * 86_400
+"""An upload that seems older was begun before the clock had been set."""
 
 
 class NoSuchUpload(OverflightError):
@@ -79,7 +81,7 @@ def sweep_uploads(appliance: Appliance) -> None:
     """Forget those that were taken away, and those that nobody has added to for a week."""
     for folder in _uploads(appliance).glob("*"):
         age_s = time.time() - max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
-        if age_s > (_KEPT_S if _received(folder) else 3600):
+        if (_KEPT_S if _received(folder) else 3600) < age_s < _CLOCK_WAS_SET_S:
             shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from edge.cli.appliance import check_command, doctor_command, install_command
 from edge.cli.demo import demo_command
 from edge.cli.export import export_command, import_command
 from edge.cli.fly import fly_command
@@ -40,12 +41,15 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        check_command,
         classify_command,
         demo_command,
+        doctor_command,
         export_command,
         fly_command,
         import_command,
         infrared_command,
+        install_command,
         map_command,
         plan_command,
         scene_command,

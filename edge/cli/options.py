@@ -7,6 +7,15 @@ import click
 
 from edge.jobs.due import NO_REFINE
 
+
+def _usual_data() -> Path:
+    from edge.settings import SERVICE_DATA
+
+    if SERVICE_DATA.exists() and SERVICE_DATA.stat().st_uid == os.getuid():
+        return SERVICE_DATA
+    return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "overflight"
+
+
 site_option = click.option(
     "--out",
     "site",
@@ -28,7 +37,7 @@ data_option = click.option(
     "--data",
     metavar="FOLDER",
     envvar="OVERFLIGHT_DATA",
-    default=lambda: Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser() / "overflight",
+    default=_usual_data,
     type=click.Path(file_okay=False, path_type=Path),
     help="Where the web app keeps its sites, maps and access codes. By default ~/.local/share/overflight.",
 )

@@ -18,7 +18,7 @@ from edge.site.folder import BRIEFING, DATABASE, Site
 from edge.site.schema import connect
 from edge.site.surveys import refuse_under_pilot
 from processing.errors import OverflightError
-from processing.files import sync
+from processing.files import Zip, sync
 
 if TYPE_CHECKING:
     from processing.export.subject import Subject
@@ -44,7 +44,7 @@ def write(subject: "Subject", folder: Path, stem: str) -> None:
     """Less its cache, which can be made again."""
     site, manifest = Site(subject.root), _Manifest(name=subject.name, files={})
     refuse_under_pilot(site, "export it")
-    with site.writing(), ZipFile(folder / f"{stem}.zip", "w", strict_timestamps=False) as archive:
+    with site.writing(), Zip(folder / f"{stem}.zip") as archive:
         with closing(sqlite3.connect(site.database)) as db:
             db.execute("VACUUM INTO ?", [str(snapshot := folder / DATABASE)])
         found = [
@@ -59,7 +59,7 @@ def write(subject: "Subject", folder: Path, stem: str) -> None:
                 info = ZipInfo.from_file(path, name, strict_timestamps=False)
                 with path.open("rb") as source, archive.open(info, "w") as target:
                     manifest.files[name] = _copy(source, target, MOST_BYTES)
-        archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
+        archive.put(_MANIFEST, manifest.model_dump_json(indent=1))
     snapshot.unlink()
 
 

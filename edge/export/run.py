@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 from rasterio.errors import RasterioError
 
@@ -20,7 +20,7 @@ from edge.site.surface import stamp
 from edge.site.viewing import SiteView
 from processing.errors import OverflightError
 from processing.export.subject import Choices, Subject
-from processing.files import plain_name, sync
+from processing.files import Zip, plain_name, sync
 
 _LACKS = {
     "map": "{0} has no finished map. Make one: overflight map PHOTOS --out {0}",
@@ -85,7 +85,7 @@ def _as_named(form: Format, draft: Path, out: Path) -> list[Path]:
     if form.suffix or out.suffix.lower() != ".zip":
         main = max(made, key=lambda path: path.name.lower() == out.name.lower())
         return [main.rename(draft / out.name), *(path for path in made if path != main)]
-    with ZipFile(packed := draft.with_name("packed"), "w", compresslevel=1) as archive:
+    with Zip(packed := draft.with_name("packed"), level=1) as archive:
         for path in sorted(draft.rglob("*")):
             method = ZIP_STORED if path.suffix in _PACKED else ZIP_DEFLATED
             archive.write(path, plain_name(out.stem) / path.relative_to(draft), method)

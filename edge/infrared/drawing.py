@@ -12,6 +12,7 @@ from edge.infrared.request import Ask, Occasion, Shot, progress_file
 from edge.site.folder import Site
 from processing.arrays import Array
 from processing.files import whole_file
+from processing.infrared.fast.gl import context
 from processing.infrared.moment import Frame
 from processing.infrared.sensor import Sensor
 from processing.infrared.spectrum import ZERO_C, Band
@@ -26,6 +27,10 @@ _band = lru_cache(8)(Band.named)
 @lru_cache(2)
 def _preview(root: Path, version: str) -> Preview:
     return Preview(Site(root), None)
+
+
+def renderer_name() -> str:
+    return (gl := context()).glGetString(gl.GL_RENDERER).decode()
 
 
 def prepare(root: Path, occasion: Occasion) -> None:

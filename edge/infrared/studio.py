@@ -19,7 +19,7 @@ _KEPT_SHOTS = 16
 
 class Studio:
     def __init__(self) -> None:
-        self._renderer, self._lock = Worker(_MODULE, _NICENESS[0], _IDLE_S), threading.Lock()
+        self._renderer, self._lock = Worker(_MODULE, _NICENESS[0], _IDLE_S, "renderer"), threading.Lock()
         self._shots: OrderedDict[tuple[Site, str], Shot] = OrderedDict()
         self._preparing: Site | None = None
         self._failure: tuple[tuple[Site, Occasion], Exception] | None = None
@@ -56,7 +56,7 @@ class Studio:
 
     def _work(self, site: Site, occasion: Occasion) -> None:
         try:
-            with closing(Worker(_MODULE, _NICENESS[1])) as worker:
+            with closing(Worker(_MODULE, _NICENESS[1], role="renderer")) as worker:
                 worker.call(_PREPARING_S, "prepare", site.root, occasion)
         except (OverflightError, OSError) as error:
             self._failure = (site, occasion), error

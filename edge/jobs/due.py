@@ -12,7 +12,12 @@ NO_REFINE = "OVERFLIGHT_NO_REFINE"
 
 
 def starts_unasked() -> bool:
-    return os.environ.get(NO_REFINE, "").lower() in ("", "0", "false", "no", "off")
+    from edge.settings import settings_or_defaults  # Here, for --help imports this file and must be quick.
+
+    return (
+        os.environ.get(NO_REFINE, "").lower() in ("", "0", "false", "no", "off")
+        and settings_or_defaults().finish_models
+    )
 
 
 def mark_flown(site: Site) -> None:

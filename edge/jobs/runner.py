@@ -6,33 +6,57 @@ import shutil
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 
 from edge.appliance.folder import Appliance
+from edge.appliance.space import drop_caches
 from edge.appliance.uploads import sweep_uploads
 from edge.jobs.lifeline import start_module
+from edge.jobs.new_cards import map_new_cards
 from edge.jobs.table import Job, job_folder, move_job, read_jobs, select_jobs
 from edge.jobs.unasked import follow_flights
+from edge.settings import settings_or_defaults
 from edge.site.folder import Site
+from processing.errors import OverflightError
 
-_LOOK_EVERY_S = 0.25
+_LOOK_EVERY_S, _CHORES_EVERY_S = 0.25, 3.0
 _WORKERS_GONE_S = 5.0
 _AFTER_FLIGHT = "Waiting for the flight's live map to finish"
 _AFTER_MAPPER = "Waiting for this site's other mapper to finish"
 _CRASHED = "It stopped unexpectedly, perhaps for lack of memory. Nothing is lost: Retry goes on from there."
 
 
-def run_jobs(appliance: Appliance) -> None:
+def run_jobs(appliance: Appliance, each_turn: Callable[[], None] = lambda: None) -> None:
     """For ever. Of two servers on one data folder, the second's runner waits for the first's to end."""
     with (appliance.root / "jobs.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         _recover(appliance)
+        due_s = 0.0
+
+        def turn() -> None:
+            nonlocal due_s
+            each_turn()
+            if time.monotonic() > due_s:
+                _chores(appliance)
+                due_s = time.monotonic() + _CHORES_EVERY_S
+            time.sleep(_LOOK_EVERY_S)
+
         while True:
             follow_flights(appliance)
             if job := _claim(appliance):
-                _run(appliance, job, lock.fileno())
+                _run(appliance, job, lock.fileno(), turn)
             else:
-                time.sleep(_LOOK_EVERY_S)
+                turn()
+
+
+def _chores(appliance: Appliance) -> None:
+    settings = settings_or_defaults()
+    with suppress(OSError):
+        drop_caches(appliance.root, int(settings.free_gb * 1e9))
+    if settings.map_cards:
+        with suppress(OSError, OverflightError):
+            map_new_cards(appliance)
 
 
 def _recover(appliance: Appliance) -> None:
@@ -70,9 +94,9 @@ def _claim(appliance: Appliance) -> Job | None:
     return None
 
 
-def _run(appliance: Appliance, job: Job, lock: int) -> None:
+def _run(appliance: Appliance, job: Job, lock: int, turn: Callable[[], None]) -> None:
     """The job's process shares the lock, so that no later runner starts before it has gone."""
-    with (appliance.root / "job.log").open("wb") as log:
+    with nullcontext() if "JOURNAL_STREAM" in os.environ else (appliance.root / "job.log").open("wb") as log:
         process = start_module(
             "edge.jobs.work", appliance.root, job.id, stdout=subprocess.PIPE, stderr=log, pass_fds=[lock]
         )
@@ -80,7 +104,7 @@ def _run(appliance: Appliance, job: Job, lock: int) -> None:
     while process.poll() is None and read_jobs(appliance, "id = ? AND state = 'running'", job.id):
         if making_way := _flight_is_mapping(appliance) or _holds_up_a_map(appliance, job):
             break
-        time.sleep(_LOOK_EVERY_S)
+        turn()
     _stop(process)
     with appliance.writing() as db:
         move_job(db, job.id, ("running",), "queued" if making_way else "failed", None if making_way else _CRASHED)

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from edge.mapper.run import MapRequest, map_photos
+from edge.pilot.logbook import is_dry_run
 from edge.site.folder import Site
 from processing.errors import OverflightError
 
@@ -28,7 +29,8 @@ def main(site: Site) -> int:
             while site.is_being_mapped():  # A job is making way, or a card is being mapped.
                 time.sleep(0.1)
             site.photos.mkdir(exist_ok=True)
-            map_photos(MapRequest(site.photos, site.root, watch=True), stop_watching=released)
+            request = MapRequest(site.photos, site.root, watch=True, in_flight=not is_dry_run(site))
+            map_photos(request, stop_watching=released)
     except OverflightError as error:
         print(error, file=sys.stderr)
         return 2

@@ -43,7 +43,7 @@ class Drawing:
             block: record if site.block(block.name).exists() else None for block, record in store.blocks().items()
         }
         self.shots: dict[int, Shot] = {}
-        self.failures = 0
+        self.failures, self.coarse = 0, False
         self.seconds_drawing = 0.0
         self._planner = Planner(store.survey["pixel_m"] or 0.0)
         self._exposures: dict[int, Exposure] = {}
@@ -161,7 +161,7 @@ class Drawing:
             tags = self._store.photos[shot.id].tags
             drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
             sizes_m.append(shot.depth / shot.camera.focal_px * shot.camera.size.max() / drawn_px)
-        pixel_m = pixel_size_m(float(np.median(sizes_m)), self._planner.pixel_m)
+        pixel_m = pixel_size_m(float(np.median(sizes_m)) * (1 + self.coarse), self._planner.pixel_m)
         if pixel_m != self._planner.pixel_m:
             self._planner = Planner(pixel_m)
             self._store.update_survey(pixel_m=pixel_m)

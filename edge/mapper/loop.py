@@ -18,6 +18,7 @@ from edge.mapper.products import Products
 from edge.mapper.progress import Progress, Stage
 from edge.mapper.report import build_report, refusal
 from edge.mapper.roster import Roster, StartOver
+from edge.mapper.strain import Strain
 from edge.mapper.workers import Workers
 from edge.site.folder import Site
 from edge.site.store import Photo, Store
@@ -32,14 +33,22 @@ _BEHIND = 3
 _DRAWING_SHARE_WHEN_BEHIND = 0.6
 """Of one worker's time, with its waits: enough that the map is seen to grow."""
 _ARRIVALS_PER_TURN = 8
+_COARSER = "The computer {}, so this map has half its usual resolution. The finished model has it all."
 
 
 class Loop:
     def __init__(
-        self, site: Site, store: Store, workers: Workers, source: Source, geo: GeoOverrides, placing: Placing
+        self,
+        site: Site,
+        store: Store,
+        workers: Workers,
+        source: Source,
+        geo: GeoOverrides,
+        placing: Placing,
+        strain: Strain | None,
     ) -> None:
         self._site, self._store, self._workers, self._source = site, store, workers, source
-        self._geo, self._placing = geo, placing
+        self._geo, self._placing, self._strain = geo, placing, strain
         self._posing = Posing(site, store, workers)
         self._drawing = Drawing(site, store, workers, self._posing.reconstruction, self._on_map)
         self._roster = Roster(site, store)
@@ -77,9 +86,13 @@ class Loop:
             backlog=self._posing.backlog,
             message=str(self.refusal) if self.refusal and photos else None,
             undrawn=self._drawing.pending,
+            strain=self._strain.cause if self._strain else None,
         )
 
     def turn(self) -> None:
+        if self._strain and not (self._concluded or self._posing.restoring):
+            self._strain.note(self._posing.backlog, time.monotonic())
+            self._drawing.coarse = bool(self._strain.cause)
         for _ in range(_ARRIVALS_PER_TURN):
             self._take_arrival()
         if self._retagged:
@@ -181,6 +194,8 @@ class Loop:
             )
         else:
             warnings = geo_warnings(self._geo, self._source, self._store)
+            if self._strain and self._strain.cause:
+                warnings.append(_COARSER.format(self._strain.cause))
             if self._drawing.failures:
                 warnings.append("Part of the map could not be drawn, and is missing or out of date. Run again.")
             mapped = self._drawing.shots

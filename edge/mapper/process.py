@@ -1,9 +1,10 @@
 """The mapper as a process beside the pilot's, on the photos that arrive in the site's own folder."""
 
+import os
 import subprocess
-import sys
 import time
 
+from edge.services.starter import Started, start
 from edge.site.folder import Site
 
 _STARTS = 3
@@ -13,7 +14,8 @@ _STARTING_S = 30.0
 class MapperProcess:
     def __init__(self, site: Site) -> None:
         self._site, self._starts = site, 0
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Started | subprocess.Popen[bytes] | None = None
+        self._hold: int | None = None
         self.trouble: str | None = None
         self.released = False
 
@@ -28,9 +30,12 @@ class MapperProcess:
             self.trouble = "The live map has stopped. The photos are kept: map the site's photos folder after landing."
             return
         self._starts += 1
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "edge.mapper", self._site.root], stdin=subprocess.PIPE
-        )
+        self._let_go()
+        held, self._hold = os.pipe()
+        try:
+            self._process = start("mapper", "edge.mapper", str(self._site.root.absolute()), stdin=held, stdout=1)
+        finally:
+            os.close(held)
 
     def release(self) -> None:
         """Let it finish alone. From now until it has, `Site.is_mapped_live` is true."""
@@ -38,5 +43,9 @@ class MapperProcess:
         deadline = time.monotonic() + _STARTING_S
         while self.running and not self._site.is_mapped_live() and time.monotonic() < deadline:
             time.sleep(0.05)
-        if self._process and self._process.stdin:
-            self._process.stdin.close()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        if self._hold is not None:
+            os.close(self._hold)
+        self._hold = None

@@ -21,3 +21,5 @@ class Progress:
     """Blocks and stereo pairs that have yet to catch up with the poses."""
     read_share: float = 0.0
     """Of the videos, while they are being read."""
+    strain: str | None = None
+    """Why the map is drawn coarser, to follow "the computer"."""

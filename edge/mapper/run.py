@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from edge.ingest.geo import GeoOverrides, find_geo_file, geo_warnings
@@ -22,7 +22,9 @@ from edge.mapper.posing import WORKER_FAILED
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
 from edge.mapper.roster import StartOver
+from edge.mapper.strain import Strain
 from edge.mapper.workers import Workers, process_pool, use_one_thread
+from edge.site.cache import drop_damaged
 from edge.site.folder import PRODUCTS, Site
 from edge.site.store import Store
 from edge.site.surveys import ready_for_photos
@@ -47,6 +49,8 @@ class MapRequest:
     """The labels of the points in `gcp` that only measure the map."""
     subtitles: tuple[Path, ...] = ()
     """For videos that the site has already. A new video's are found beside it."""
+    in_flight: bool = False
+    """It may then give up resolution to keep up."""
 
 
 def map_photos(
@@ -64,7 +68,7 @@ def map_photos(
         )
     use_one_thread()
     site = ready_for_photos(request.site)
-    with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool)) as workers:
+    with site.writing(), closing(Store(site)) as store, closing(Workers(make_pool, _suspecting(site))) as workers:
         site.sweep()
         held = [
             key
@@ -88,22 +92,37 @@ def map_photos(
         _take_stock(site, store, source, geo)
         if marks and marks != store.marks():
             store.save_marks(marks)
-        losses, placing = 0, Placing(site, store)
+        losses, placing, strain = 0, Placing(site, store), Strain() if request.in_flight else None
         while True:
             try:
-                _run(Loop(site, store, workers, source, geo, placing), source, publish, stop_watching)
+                _run(Loop(site, store, workers, source, geo, placing, strain), source, publish, stop_watching)
                 break
             except StartOver:
                 workers.abandon()
                 _forget_map(site, store)
-            except FileNotFoundError:
-                # The cache may be deleted at any time. The poses are in the database, and the rest is made again.
-                if (losses := losses + 1) > CACHE_LOSSES:
+            except Exception as error:
+                if not is_cache_s_fault(site, error) or (losses := losses + 1) > CACHE_LOSSES:
                     raise
                 workers.abandon()
         report = site.read_report()
         assert report
         return report
+
+
+def is_cache_s_fault(site: Site, error: Exception) -> bool:
+    """The cache may be deleted or damaged at any time. The poses are in the database, and the rest is made again."""
+    return isinstance(error, FileNotFoundError) or (not isinstance(error, OSError) and bool(drop_damaged(site)))
+
+
+def _suspecting(site: Site) -> Callable[[], None]:
+    """At a run's first failed task, so that no photo takes the blame for a damaged cache."""
+
+    @cache
+    def suspect() -> None:
+        if damaged := drop_damaged(site):
+            raise FileNotFoundError(damaged[0])
+
+    return suspect
 
 
 def _run(

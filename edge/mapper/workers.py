@@ -75,8 +75,8 @@ class _Task:
 
 
 class Workers:
-    def __init__(self, make_pool: Callable[[], Executor]) -> None:
-        self._make_pool, self._pool = make_pool, make_pool()
+    def __init__(self, make_pool: Callable[[], Executor], on_failure: Callable[[], None] = lambda: None) -> None:
+        self._make_pool, self._pool, self._on_failure = make_pool, make_pool(), on_failure
         self._running: dict[Future[Any], _Task] = {}
         self._suspects: deque[_Task] = deque()
 
@@ -106,6 +106,7 @@ class Workers:
                 task.suspect = True
                 self._suspects.append(task)
             elif isinstance(error, Exception) and not isinstance(error, OSError):
+                self._on_failure()
                 task.done(error)
             elif error:
                 raise error  # The disk's fault, not the task's.

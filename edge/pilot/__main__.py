@@ -25,7 +25,7 @@ def main(job: Job) -> int:
     try:
         run(job, stop)
     except (OverflightError, OSError) as error:
-        print(error, file=sys.stderr)
+        print(error)  # Whoever started it reads this.
         return 2
     return 0
 

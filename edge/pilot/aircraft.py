@@ -9,6 +9,7 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 from serial.tools.list_ports import comports
 
 from edge.appliance.folder import Appliance
+from edge.settings import read_settings
 from mission.link.ports import Address
 from mission.link.wire import Message, Wire
 from mission.plan import Place
@@ -60,7 +61,7 @@ def locate(url: str) -> Place:
 
     asker = mavlink.MAVLink(None, _ASKER_ID, mavlink.MAV_COMP_ID_USER1)
     question = mavlink.MAV_CMD_REQUEST_MESSAGE, 0, mavlink.MAVLINK_MSG_ID_GPS_RAW_INT, *[0] * 6
-    with closing(Wire(Address.parse(url), None, hear, lambda _: None)) as wire:
+    with closing(Wire(Address.parse(url), None, hear, lambda _: None, read_settings().signing_key)) as wire:
         deadline = time.monotonic() + _LOCATE_S
         while not placed.wait(0.25) and time.monotonic() < deadline:
             if last := heard.get("any"):
@@ -69,4 +70,6 @@ def locate(url: str) -> Place:
         return fix.lat / 1e7, fix.lon / 1e7
     if heard:
         raise OverflightError("The aircraft has no GPS fix yet. Stand it under open sky, and try again.")
-    raise OverflightError(f"No aircraft answers at {url}. Switch it on, or change the link on the Fly screen.")
+    raise OverflightError(
+        wire.unsigned or f"No aircraft answers at {url}. Switch it on, or change the link on the Fly screen."
+    )

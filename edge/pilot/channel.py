@@ -1,14 +1,12 @@
 """The Unix socket between a site's pilot and its clients: a line of JSON each way for each request.
 
 The socket has an abstract name, so it vanishes with its process, and binding it is the lock on being the site's pilot.
-Anybody on the machine can reach such a name, so both ends ask the kernel who the other is.
 """
 
 import hashlib
 import os
 import socket
 import socketserver
-import struct
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +15,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from edge.pilot.job import Reply, Request
+from edge.sockets import is_ours
 from processing.errors import OverflightError
 
 _REQUEST, _REPLY = TypeAdapter(Request), TypeAdapter(Reply)
@@ -35,7 +34,7 @@ def serving(site: Path, answer: Callable[[Request], Reply]) -> Iterator[None]:
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
             with suppress(OSError, ValidationError, PilotGone):
-                while _is_ours(self.connection) and (line := self.rfile.readline(_LONGEST_REQUEST)):
+                while is_ours(self.connection) and (line := self.rfile.readline(_LONGEST_REQUEST)):
                     self.wfile.write(_REPLY.dump_json(answer(_REQUEST.validate_json(line))) + b"\n")
 
     try:
@@ -60,7 +59,7 @@ class Client:
         """None if the site has no pilot."""
         connection = socket.socket(socket.AF_UNIX)
         connection.settimeout(_ANSWER_S)
-        if connection.connect_ex(_address(site)) == 0 and _is_ours(connection):
+        if connection.connect_ex(_address(site)) == 0 and is_ours(connection):
             return cls(connection)
         connection.close()
         return None
@@ -82,8 +81,3 @@ class Client:
 
 def _address(site: Path) -> str:
     return f"\0overflight-pilot-{os.getuid()}-{hashlib.sha256(os.fsencode(site.resolve())).hexdigest()[:32]}"
-
-
-def _is_ours(connection: socket.socket) -> bool:
-    _, user, _ = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-    return user == os.getuid()

@@ -13,6 +13,8 @@ from edge.pilot.dry_run import ground_crew, simulated_aircraft
 from edge.pilot.job import Job, Reply, Request
 from edge.pilot.logbook import Logbook
 from edge.pilot.photos import open_photos
+from edge.services.watchdog import Watchdog
+from edge.settings import read_settings
 from edge.site.folder import Site
 from mission.flight.pilot import Pilot
 from mission.formats.plans import read_plan
@@ -28,6 +30,7 @@ _LOST_S = 3600.0
 
 
 def run(job: Job, stop: threading.Event) -> None:
+    watchdog, key = Watchdog(), read_settings().signing_key if job.connect else None
     site, plan = Site(job.site), read_plan(job.plan)
     logbook = Logbook(site, job.plan, simulated=job.connect is None)
     progress = logbook.resume(plan)
@@ -36,7 +39,7 @@ def run(job: Job, stop: threading.Event) -> None:
         address = Address.parse(aircraft.url if aircraft else str(job.connect))
         photos = stack.enter_context(closing(open_photos(job.photos or address.host, site.photos, plan.camera)))
         forward = Address.parse(job.forward) if job.forward else None
-        link = stack.enter_context(closing(Link(address, job.onboard, forward, logbook.record)))
+        link = stack.enter_context(closing(Link(address, job.onboard, forward, logbook.record, key)))
         crew = SiteCrew(site, photos, logbook)
         desk = _Desk(job, pilot := Pilot(link, crew, progress), logbook.plan_sha256)
         stack.enter_context(serving(job.site, desk.answer))
@@ -46,6 +49,7 @@ def run(job: Job, stop: threading.Event) -> None:
             stack.enter_context(ground_crew(aircraft, pilot, job.launches_itself))
         while not (stop.wait(_STEP_S) or desk.close_if_deserted()):
             pilot.step()
+            watchdog.feed()
 
 
 class _Desk:

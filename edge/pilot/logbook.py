@@ -23,6 +23,8 @@ from processing.files import sync, whole_file
 
 _WRITE_EVERY_S = 0.25
 _SYNC_EVERY_S = 2.0
+_BOOTED_NS = time.time_ns() - time.monotonic_ns()
+"""Read once, for a clock that is set in flight must not tear the log that geotags the photos."""
 
 
 class _Launch(BaseModel):
@@ -59,7 +61,7 @@ class Logbook:
 
     def record(self, packet: bytes) -> None:
         """Never waits. A .tlog is each packet after its time, in microseconds since 1970."""
-        self._packets.put((time.time_ns() // 1000).to_bytes(8) + packet)
+        self._packets.put(((_BOOTED_NS + time.monotonic_ns()) // 1000).to_bytes(8) + packet)
 
     @contextmanager
     def writing(self, progress: Callable[[], Progress]) -> Iterator[None]:

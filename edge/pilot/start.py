@@ -1,15 +1,16 @@
 """Reaching a site's pilot: the one that is running, or a new one."""
 
-import subprocess
-import sys
+import os
 import time
 from contextlib import closing
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from edge.pilot.channel import Client, PilotGone
 from edge.pilot.job import Job
 from edge.pilot.logbook import Logbook
+from edge.services.starter import Role, start
 from edge.site.folder import Site
 from edge.site.store import Store
 from edge.site.surveys import ready_for_photos
@@ -31,15 +32,10 @@ def reach_pilot(job: Job) -> Client:
             pass  # A browser can now be pointed at it.
     site.survey.mkdir(parents=True, exist_ok=True)
     log = site.survey / "pilot.log"
-    with log.open("ab") as stream:
-        # In a session of its own, neither Ctrl-C nor a dropped terminal reaches it.
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "edge.pilot", TypeAdapter(Job).dump_json(job)],
-            stdin=subprocess.DEVNULL,
-            stdout=stream,
-            stderr=stream,
-            start_new_session=True,
-        )
+    role: Role = "pilot" if job.connect else "mapper"
+    with log.open("ab") as stream, Path(os.devnull).open() as nothing:
+        text = TypeAdapter(Job).dump_json(job).decode()
+        process = start(role, "edge.pilot", text, stdin=nothing.fileno(), stdout=stream.fileno())
     while not (client := Client.of(job.site)):
         if process.poll() is not None:
             last_words = log.read_text(errors="replace").splitlines()[-1:] if process.returncode == 2 else []

@@ -28,6 +28,7 @@ from mission.planning.request import MAX_ORBITS, MAX_ZONES
 from mission.planning.shapes import to_xy
 from mission.planning.terrain import read_dem
 from processing.errors import OverflightError
+from processing.files import Zip
 
 Part = Literal["areas", "zones", "targets"]
 _FLOWN_TO = Command.WAYPOINT, Command.SPLINE
@@ -66,7 +67,7 @@ def export(path: Path, name: str) -> tuple[str, bytes]:
         files = write_plan(read_plan(path), Path(folder, name))
         if len(files) == 1:
             return name, files[0].read_bytes()
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        with Zip(packed := io.BytesIO(), zipfile.ZIP_DEFLATED) as archive:
             for file in files:
                 archive.write(file, file.name)
     return f"{name}.zip", packed.getvalue()

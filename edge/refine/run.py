@@ -13,7 +13,7 @@ import rasterio
 from edge.mapper.marks import has_gps
 from edge.mapper.products import write_report
 from edge.mapper.report import Report
-from edge.mapper.run import CACHE_LOSSES, MapRequest, map_photos
+from edge.mapper.run import CACHE_LOSSES, MapRequest, is_cache_s_fault, map_photos
 from edge.mapper.workers import Workers, process_pool, use_one_thread
 from edge.refine.crew import Crew, OnProgress
 from edge.refine.poses import refine_poses, restore
@@ -48,8 +48,8 @@ def refine_site(
         while not _is_current(report := site.read_report() or {}, store, quality):
             try:
                 _refine(site, store, quality, on_progress, make_pool)
-            except FileNotFoundError:  # The cache may be deleted at any time.
-                if (losses := losses + 1) > CACHE_LOSSES:
+            except Exception as error:
+                if not is_cache_s_fault(site, error) or (losses := losses + 1) > CACHE_LOSSES:
                     raise
         return report
 

@@ -103,7 +103,7 @@ class Pilot:
             self._crew.photos.pending,
             come_live(self._crew.photos, telemetry),
             self._cut_short,
-            stranger or self._link.wire.aircraft.trouble,
+            stranger or self._link.wire.unsigned or self._link.wire.aircraft.trouble,
         )
 
     def step(self) -> None:

@@ -20,6 +20,7 @@ from mission.planning.program import Setup
 from mission.planning.track import Track, trace
 from processing.arrays import Array
 from processing.errors import OverflightError
+from processing.files import Zip
 from processing.geo.frame import SiteFrame
 from processing.geo.geoid import geoid_height_m
 from processing.xml_text import kml_file
@@ -55,11 +56,9 @@ def format_wpml(plan: Plan, sortie: Sortie) -> bytes:
     route = _Route(plan, ground.frame, waypoints)
     config = _config(plan, waypoints[0], returns=track.legs[-2].kind == "return")
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with Zip(stream, zipfile.ZIP_DEFLATED) as archive:
         for name, folder in (("template.kml", route.template()), ("waylines.wpml", route.wayline())):
-            archive.writestr(
-                f"wpmz/{name}", kml_file(_wpml(missionConfig=config) | {"Folder": folder}, wpml=_NAMESPACE)
-            )
+            archive.put(f"wpmz/{name}", kml_file(_wpml(missionConfig=config) | {"Folder": folder}, wpml=_NAMESPACE))
     return stream.getvalue()
 
 

@@ -55,6 +55,7 @@ class Link:
         onboard: bool = False,
         forward: Address | None = None,
         record: Callable[[bytes], None] = lambda _: None,
+        signing_key: bytes | None = None,
     ) -> None:
         self.onboard = onboard
         self.telemetry = Telemetry()
@@ -67,7 +68,7 @@ class Link:
         self._sdk: mavsdk.Mavsdk | None = None
         self._sdk_lock = threading.Lock()
         mavsdk.log_subscribe(lambda *_: True)
-        self.wire = Wire(address, forward, self._hear, record)
+        self.wire = Wire(address, forward, self._hear, record, signing_key)
 
     @property
     def autopilot(self) -> Autopilot:

@@ -11,10 +11,12 @@ from typing import Any
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.link.ports import Address, Port
+from mission.link.signing import Signer
 
 Message = Any
 """One of pymavlink's."""
 _KNOCKER_ID = 254
+_UNSIGNED = "An aircraft is heard, but does not sign with our key. Give it the signing passphrase, or unset ours."
 
 
 class Wire:
@@ -24,10 +26,14 @@ class Wire:
         forward: Address | None,
         on_message: Callable[[Message], None],
         record: Callable[[bytes], None],
+        signing_key: bytes | None = None,
     ) -> None:
         """The callbacks run on the wire's threads, and must not wait."""
         self.aircraft, self.forward = Port(aircraft), Port(forward) if forward else None
         self._on_message, self._record = on_message, record
+        self._signer, self._sending = Signer(signing_key) if signing_key else None, threading.Lock()
+        self.unsigned: str | None = None
+        """Why the aircraft is ignored, if it is for its signature."""
         self._closed = threading.Event()
         self._threads = [
             threading.Thread(target=self._listen, args=(port, deliver), name="wire", daemon=True)
@@ -38,13 +44,17 @@ class Wire:
             thread.start()
 
     def send(self, packet: bytes) -> None:
-        self.aircraft.write(packet)
-        self._record(packet)
+        with self._sending:
+            self._pass_on(self._signer.signed(packet) if self._signer else packet)
 
     def close(self) -> None:
         self._closed.set()
         for thread in self._threads:
             thread.join()
+
+    def _pass_on(self, packet: bytes) -> None:
+        self.aircraft.write(packet)
+        self._record(packet)
 
     def _listen(self, port: Port, deliver: Callable[[Message], None]) -> None:
         parser = mavlink.MAVLink(None, _KNOCKER_ID, mavlink.MAV_COMP_ID_UDP_BRIDGE)
@@ -64,10 +74,17 @@ class Wire:
 
     def _from_aircraft(self, message: Message) -> None:
         packet = bytes(message.get_msgbuf())
+        if self._signer and message.get_type() != "RADIO_STATUS":  # A radio has no key, and only tells its strength.
+            trusted = self._signer.accepts(packet)
+            if message.get_type() == "HEARTBEAT" and message.get_srcComponent() == mavlink.MAV_COMP_ID_AUTOPILOT1:
+                self.unsigned = None if trusted else _UNSIGNED
+            if not trusted:
+                return
         self._record(packet)
         if self.forward:
             self.forward.write(packet)
         self._on_message(message)
 
     def _from_station(self, message: Message) -> None:
-        self.send(bytes(message.get_msgbuf()))
+        """It must sign for itself, or anybody who reached its port would have our key."""
+        self._pass_on(bytes(message.get_msgbuf()))

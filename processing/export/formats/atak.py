@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED
 
 import numpy as np
 import rasterio
@@ -15,7 +15,7 @@ from rasterio.transform import from_origin
 from processing.analysis.geojson import MARKER_COLOURS
 from processing.export.formats import obj
 from processing.export.subject import Subject
-from processing.files import plain_name
+from processing.files import Zip, plain_name
 from processing.geo.geoid import geoid_height_m
 from processing.surface.tiles import MIN_ZOOM, deepest_zoom
 from processing.view.patch import Patch
@@ -30,7 +30,7 @@ _TYPES = {"point": "b-m-p-s-m", "line": "b-m-r", "area": "u-d-f"}
 def write(subject: Subject, folder: Path, stem: str) -> None:
     (work := folder / "work").mkdir()
     name, uid, contents = plain_name(subject.name), _uid(subject, "package"), []
-    with ZipFile(folder / f"{stem}.zip", "w") as package:
+    with Zip(folder / f"{stem}.zip") as package:
 
         def listed(entry: str, **parameters: str) -> str:
             contents.append({"@ignore": "false", "@zipEntry": entry, "Parameter": _parameters(parameters)})
@@ -41,19 +41,21 @@ def write(subject: Subject, folder: Path, stem: str) -> None:
         if subject.has("scene.glb") or subject.has("mesh.glb"):
             (work / "model").mkdir()
             obj.write(subject, work / "model", name)
-            model = shutil.make_archive(str(work / "model"), "zip", work / "model")
+            with Zip(model := work / "model.zip", ZIP_DEFLATED) as packed:
+                for path in sorted((work / "model").rglob("*")):
+                    packed.write(path, path.relative_to(work / "model"))
             package.write(model, listed(f"{uid}/{name}-model.zip", name=f"{name}-model.zip"))
         else:
             subject.notes.append("It has no 3D model until the site has one: overflight scene SITE")
         for marker in subject.markers:
             own = _uid(subject, marker["id"])
             entry = listed(f"{own}/{own}.cot", uid=own, name=marker["name"])
-            package.writestr(entry, xml_file("event", _event(subject, marker, own)), ZIP_DEFLATED)
+            package.put(entry, xml_file("event", _event(subject, marker, own)), ZIP_DEFLATED)
         settings = _parameters(
             {"uid": uid, "name": subject.name, "onReceiveImport": "true", "onReceiveDelete": "false"}
         )
         manifest = {"@version": 2, "Configuration": {"Parameter": settings}, "Contents": {"Content": contents}}
-        package.writestr("MANIFEST/manifest.xml", xml_file("MissionPackageManifest", manifest), ZIP_DEFLATED)
+        package.put("MANIFEST/manifest.xml", xml_file("MissionPackageManifest", manifest), ZIP_DEFLATED)
     shutil.rmtree(work)
 
 

@@ -4,13 +4,14 @@ import html
 import math
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED
 
 import numpy as np
 import shapely
 
 from processing.analysis.geojson import MARKER_COLOURS
 from processing.export.subject import Subject, marker_shape
+from processing.files import Zip
 from processing.surface.tiles import bounds_of, encode_tile
 from processing.xml_text import kml_file
 
@@ -37,10 +38,10 @@ def write(subject: Subject, folder: Path, stem: str) -> None:
         {"name": "Buildings", "Placemark": buildings},
         {"name": "Markers", "Placemark": markers},
     ]
-    with ZipFile(folder / f"{stem}.kmz", "w") as archive:
-        archive.writestr("doc.kml", kml_file({"name": subject.name, "Style": styles, "Folder": folders}), ZIP_DEFLATED)
+    with Zip(folder / f"{stem}.kmz") as archive:
+        archive.put("doc.kml", kml_file({"name": subject.name, "Style": styles, "Folder": folders}), ZIP_DEFLATED)
         for name, data in pictures.items():
-            archive.writestr(name, data)
+            archive.put(name, data)
 
 
 def _overlays(subject: Subject) -> tuple[list[dict[str, Any]], dict[str, bytes]]:

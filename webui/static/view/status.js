@@ -70,6 +70,7 @@ function lines(state) {
   if (finished && report) return [ageOf(state, clockS()), accuracy(report), report.verdict];
   if (state.queued) return ["Waiting to map", `${counts(state)} · unchecked`, ""];
   if (progress?.message) return ["Mapping failed", "Tap to see why", "poor"];
+  if (running && progress?.strain) return [`Coarser: the computer ${progress.strain}`, `${counts(state)} · unchecked`, "fair"];
   if (running) return [STAGES[progress?.stage] ?? STAGES.mapping, `${counts(state)} · unchecked`, ""];
   if (notBegun(state)) return ["No new map yet", "This is the earlier survey", ""];
   return ["Mapping stopped early", `${counts(state)} · unchecked`, "fair"];

@@ -1,0 +1,1 @@
+"""How the appliance and its sites are, and mending them."""

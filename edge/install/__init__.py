@@ -1,0 +1,1 @@
+"""Making this computer an appliance, and undoing that."""
