@@ -36,6 +36,7 @@ def _glb(path: Path) -> bool:
 
 _TESTS: dict[str, Callable[[Path], object]] = {
     ".npz": _zip,
+    ".zip": _zip,
     ".npy": lambda path: np.load(path, mmap_mode="r") is not None,
     ".jpg": lambda path: picture_digest(path.read_bytes()),
     ".block": lambda path: read_colour(path, 64) and path.read_bytes().endswith(b"\xff\xd9"),
