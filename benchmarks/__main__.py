@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks import (
     aircraft,
+    appliance,
     clouds,
     compare,
     demo,
@@ -133,6 +134,7 @@ BENCHMARKS = {
     "demo": (None, demo.demo),
     "taps": (None, operating.taps),
     "return": (None, operating.returns),
+    **{name: (None, getattr(appliance, name)) for name in ("kills", "sorties", "start", "refusals")},
 }
 """Each with its folder of real data, if it needs one."""
 
