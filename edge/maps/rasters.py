@@ -41,10 +41,18 @@ _DARKEST, _BRIGHTEST = 20, 150
 def look_at(path: Path, source: Source) -> Entry:
     with _opened(path, source) as raster:
         bounds, pixel_m = _placing(raster)
+        _top_zoom(bounds, pixel_m, is_dem=False)  # What is too large is refused before any of it is read.
         is_dem = source == "DTED" or _holds_heights(raster, pixel_m)
         if is_dem:
             _require_unit(raster)
         raster.read(1, window=Window(raster.width - 1, raster.height - 1, 1, 1))  # It is not cut short.
+    zoom = _top_zoom(bounds, pixel_m, is_dem)
+    return Entry(
+        kind="dem" if is_dem else "basemap", source=source, bounds=bounds, reach=bounds, top_zoom=zoom, pixel_m=pixel_m
+    )
+
+
+def _top_zoom(bounds: tuple[float, float, float, float], pixel_m: float, is_dem: bool) -> int:
     shrinking = math.cos(math.radians((bounds[1] + bounds[3]) / 2))
     # A pixel of the finest tiles is at most a fifth larger than the file's. Shading wants them finer still.
     zoom = math.ceil(math.log2(_GRID.matrix(0).cellSize * shrinking / pixel_m) - 0.25) + (is_dem and pixel_m > 5)
@@ -52,9 +60,7 @@ def look_at(path: Path, source: Source) -> Entry:
     columns, rows = _tile_ranges(bounds, zoom)
     if len(columns) * len(rows) > MOST_TILES:
         raise Unreadable(f"would make over {MOST_TILES:,} tiles. Export just the area that you need")
-    return Entry(
-        kind="dem" if is_dem else "basemap", source=source, bounds=bounds, reach=bounds, top_zoom=zoom, pixel_m=pixel_m
-    )
+    return zoom
 
 
 def tiles(path: Path, entry: Entry, report: Callable[[float], None]) -> Iterator[Tile]:
