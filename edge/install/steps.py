@@ -59,7 +59,6 @@ class Installer:
             f"chgrp {USER} {SETTINGS_FILE}",
             f"install -d -o {USER} -g {USER} -m 0750 {SERVICE_DATA} {KERNELS}",
             f"runuser -u {USER} -- env NUMBA_CACHE_DIR={KERNELS} {python} -P -m edge.warm_up",
-            "udevadm control --reload",
             "systemctl daemon-reload",
             "systemctl enable overflight.target",
             "systemctl restart overflight.target",
@@ -87,7 +86,7 @@ class Installer:
         paths = [*(_UNITS / path.name for path in _units()), _RULES, _COMMAND, _HOTSPOT, extras.CADDYFILE, _OVERRIDE]
         present = [path for path in paths if os.path.lexists(self._at(path))]
         before = ["systemctl disable --now overflight.target"] * (_UNITS / "overflight.target" in present)
-        after = ["systemctl daemon-reload", "udevadm control --reload", f"rm -rf {KERNELS}"] * bool(present)
+        after = ["systemctl daemon-reload", f"rm -rf {KERNELS}"] * bool(present)
         after += ["nmcli connection reload"] * (_HOTSPOT in present) + ["systemctl try-restart caddy"] * (
             _OVERRIDE in present
         )
