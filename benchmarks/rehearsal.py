@@ -17,7 +17,7 @@ from processing.errors import OverflightError
 from processing.rehearsal.field import read_field
 from processing.rehearsal.going import Going
 from processing.rehearsal.route import described
-from processing.rehearsal.sight import SEEN, Watcher, viewshed
+from processing.rehearsal.sight import SEEN, Watcher, line_of_sight, viewshed
 from processing.scene.grid import Grid
 from tests.fields import outdoors
 from tests.webui.browsing import browsing, serving
@@ -53,10 +53,13 @@ def _sight(field, box, work):
             options = "-q", "-cc", 0.87, "-ox", xy[0], "-oy", xy[1], "-oz", height_m, work / "in.tif", work / "out.tif"
             subprocess.run(["gdal_viewshed", *map(str, options)], check=True)
             with rasterio.open(work / "out.tif") as raster:
-                scores.append(np.mean(ours == (raster.read(1) > 0)))
-        figures[f"viewshed, {name}: cells that agree, mean and worst, %"] = np.round(
-            [100 * np.mean(scores), 100 * min(scores)], 2
-        )
+                theirs = raster.read(1) > 0
+            ends = grid.middles().reshape(-1, 2)[keys := np.random.default_rng(0).integers(ours.size, size=2000)]
+            true = [line_of_sight(part, Watcher(xy, height_m), end, 0)[0] == SEEN for end in ends]
+            scores.append([np.mean(ours == theirs), *(np.mean(each.ravel()[keys] == true) for each in (ours, theirs))])
+        (agreeing, *right), least = 100 * np.mean(scores, axis=0), 100 * np.min(scores, axis=0)[0]
+        figures[f"viewshed, {name}: cells that agree, mean and worst, %"] = np.round([agreeing, least], 1)
+        figures[f"viewshed, {name}: ours and GDAL's against single lines of sight, %"] = np.round(right, 1)
     return figures | {f"viewshed of {grid.shape} cells of {grid.cell_m} m, worst, s": max(times_s[1:])}
 
 
