@@ -134,7 +134,7 @@ BENCHMARKS = {
     "demo": (None, demo.demo),
     "taps": (None, operating.taps),
     "return": (None, operating.returns),
-    **{name: (None, getattr(appliance, name)) for name in ("kills", "sorties", "start", "refusals")},
+    **{name: (None, getattr(appliance, name)) for name in ("kills", "sorties", "start", "refusals", "installs")},
 }
 """Each with its folder of real data, if it needs one."""
 

@@ -1,4 +1,4 @@
-"""The appliance: kills, ten sorties in a row, its start, and its refusals."""
+"""The appliance: kills, ten sorties in a row, its start, its refusals, and installing it."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
@@ -109,3 +110,23 @@ def refusals(_, work):
         f"refused, of {len(outcomes)} past a limit": sum(bool(refusal) for refusal, _ in outcomes.values()),
         "slowest refusal, s": max(seconds for _, seconds in outcomes.values()),
     }
+
+
+def installs(_, work):
+    """Of the last commit, each in a venv outside the checkout, with only that venv on the path."""
+    root, uv = Path(__file__).parents[1], Path(sys.executable).with_name("uv")
+    subprocess.run(["git", "clone", "--quiet", root, work / "clone"], check=True)
+    subprocess.run([uv, "build", "--quiet", "--out-dir", work, work / "clone"], check=True)
+
+    def demo(name, source):
+        subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, venv := work / name], check=True)
+        pins = "--constraints", root / "scripts" / "requirements.txt"
+        subprocess.run([uv, "pip", "install", "--quiet", "--python", venv, *pins, source], check=True)
+        options = {"cwd": venv, "env": {"PATH": str(venv / "bin"), "HOME": str(venv)}, "check": True}
+        for words in (["install", "--root", "image", "--yes"], ["demo", "--no-serve", "--out", "site"]):
+            subprocess.run(["overflight", *words], capture_output=True, **options)
+        report = json.loads((venv / "site" / "products" / "report.json").read_text())
+        return f"the demo from a {name}", f"{report['registered']} of {report['photos']} solved"
+
+    with ThreadPoolExecutor(2) as pool:
+        return dict(pool.map(demo, ("wheel", "git URL"), (next(work.glob("*.whl")), f"git+{root.as_uri()}")))

@@ -52,10 +52,11 @@ def _heights(site, made):
 
 
 def _step(site, dem):
-    """Between the map's outermost cells and the horizon's mesh, which starts beneath them."""
+    """Between seeded places in the map's outermost cells and the horizon's mesh, which starts beneath them."""
     subject = subject_of(Site(site), Choices(dem))
     ground, (horizon,) = subject.ground, subject.horizon(subject.ground.outline)
     xy = ground.grid.xy(*np.nonzero(ground.mapped & ~ndimage.binary_erosion(ground.mapped)))
+    xy += np.random.default_rng(0).uniform(-0.5, 0.5, xy.shape) * ground.grid.cell_m
     bvh = Bvh(horizon.parts[0].vertices[horizon.parts[0].faces])
     steps_m = np.abs(100 - bvh.first_hits(np.column_stack([xy, ground.heights(xy) + 100]), (0, 0, -1))[0])
     return {"step at the inset's edge, median, 99th percentile and worst, m": np.quantile(steps_m, (0.5, 0.99, 1))}

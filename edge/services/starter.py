@@ -130,18 +130,21 @@ class Starter:
             finally:
                 for stream in streams:
                     os.close(stream)
-            self._watch(child, connection)
-            print(f"{module} ended with status {child.returncode}.", file=sys.stderr)
+            if not self._watch(child, connection) and child.returncode:
+                print(f"{module} ended with status {child.returncode}.", file=sys.stderr)
             connection.send(str(child.returncode).encode())
 
-    def _watch(self, child: subprocess.Popen[bytes], connection: socket.socket) -> None:
+    def _watch(self, child: subprocess.Popen[bytes], connection: socket.socket) -> bool:
+        """Whether it was killed on request."""
         self._children.add(child)
+        asked = False
         with suppress(OSError):
             connection.send(b"\n")
             while child.poll() is None:
                 if select.select([connection], [], [], 0.05)[0]:
-                    if connection.recv(1):
+                    if asked := bool(connection.recv(1)):
                         child.kill()
                     break
         child.wait()
         self._children.remove(child)
+        return asked

@@ -9,6 +9,7 @@ from processing.export.gltf import Look, Part
 from processing.export.ground import Ground
 from processing.export.placed import Placed
 from processing.render.images import to_jpeg
+from processing.scene.grid import grown
 
 _TUCK_M, _UNDER_M = 0.75, 0.02
 """It starts this far inside the hole, and this far beneath it, so that no sky shows between."""
@@ -16,13 +17,13 @@ _RINGS = 9
 
 
 def horizon(ground: Ground, hole: shapely.Geometry, colour: Array) -> Placed:
-    rim, hole = hole.buffer(-ground.grid.cell_m / 2, quad_segs=1), hole.buffer(-_TUCK_M, quad_segs=1)
+    hole = hole.buffer(-_TUCK_M, quad_segs=1)
     shapely.prepare(hole)
     step_m = max(2 * ground.grid.cell_m, hole.length / 20_000)
-    points, simple = (
-        [shapely.get_coordinates(each.boundary.segmentize(step_m)) for each in (hole, rim)],
-        hole.simplify(2),
-    )
+    points, simple = [shapely.get_coordinates(hole.boundary.segmentize(step_m))], hole.simplify(2)
+    # The slope changes at the map's edge, so the cells on both sides of that are vertices.
+    rim = ground.grid.xy(*np.nonzero(grown(ground.mapped, 1) & ~grown(ground.mapped, -1)))
+    points.append(rim[~shapely.contains_xy(hole, rim)][:: len(rim) // 20_000 + 1])
     for ring in range(1, _RINGS):
         line = simple.buffer(2 + 1.8**ring / 2, quad_segs=2).boundary
         points.append(shapely.get_coordinates(line.segmentize(max(step_m, 1.8**ring / 2))))

@@ -3,6 +3,7 @@
 A patch is one mesh with one picture: a block of ground, or all the buildings and objects on one.
 """
 
+import gzip
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,7 +36,7 @@ _OVERVIEW_PX, _MOST_BUILT_PATCHES, _BUILT_M = 1024, 30, 48
 
 
 def write_pack(products: Path, frame: SiteFrame, dem: Path | None, folder: Path) -> None:
-    """first.glb, overview.jpg, `PATCH-LEVEL.jpg` and index.json. Places in the index are x east and y north."""
+    """first.glb (gzipped), overview.jpg, `PATCH-LEVEL.jpg` and index.json, whose places are x east and y north."""
     scene, ground, gltf = read_placed(products / "scene.glb"), Ground(products, frame, dem), Gltf()
     picture, nodes = GroundPicture(scene, ground), []
     blocks = [
@@ -66,7 +67,8 @@ def write_pack(products: Path, frame: SiteFrame, dem: Path | None, folder: Path)
                 for part in leaves
             ]
     gltf.scene("first", nodes)
-    gltf.write(folder / "first.glb", {})
+    gltf.write(first_file := folder / "first.glb", {})
+    first_file.write_bytes(gzip.compress(first_file.read_bytes(), 4))
 
     square = Box.around(ground.box.corners.mean(axis=0, keepdims=True)).grown(ground.box.longest_m / 2)
     outlines = [shape for name in ("buildings", "objects") for shape in layer_of(products, name, frame)[0]]

@@ -4,7 +4,7 @@ import { byId, setText } from "../lib/dom.js";
 import { shared } from "./looks.js";
 import { ask, keptUp, onChange, show } from "./show.js";
 
-const FULL_MOON = 2.4e-6, CLEAR_KM = 15;
+const FULL_MOON = 2.4e-6, CLEAR_KM = 40;
 const rgb = (...values) => new Vector3(...values);
 const { smoothstep } = MathUtils;
 
@@ -49,12 +49,12 @@ export function skyOf(stage) {
     const daylight = smoothstep(sunUp, -0.22, 0.2) ** 2, bySun = sunUp > -0.01;
     const moonshine = Math.sqrt(Math.min(1, moonlight / FULL_MOON)) * smoothstep(moonUp, 0, 0.15);
     const reddened = rgb(...[0.025, 0.06, 0.13].map((depth) => Math.exp(-depth / (Math.max(sunUp, 0) + 0.04))));
-    const strength = bySun ? 0.95 * smoothstep(sunUp, -0.01, 0.03) : 0.07 * moonshine * (1 - smoothstep(sunUp, -0.15, -0.05));
+    const strength = bySun ? 0.95 * smoothstep(sunUp, -0.01, 0.03) : 0.16 * moonshine * (1 - smoothstep(sunUp, -0.15, -0.05));
     shared.towards.value.copy(own[bySun ? "sun" : "moon"].value);
     shared.direct.value.copy(bySun ? reddened : rgb(0.75, 0.85, 1)).multiplyScalar(strength * (1 - dull));
     const between = (night, clear, overcast) => night.lerp(clear.lerp(overcast, dull), daylight);
     const glow = (1 + 1.5 * moonshine) * (1 - dull / 2), shown = (linear) => linear.toArray().map((each) => each ** (1 / 2.2));
-    shared.ambient.value.copy(between(rgb(0.01, 0.012, 0.02).multiplyScalar(glow), rgb(0.4, 0.44, 0.52), rgb(0.75, 0.76, 0.8)));
+    shared.ambient.value.copy(between(rgb(0.016, 0.02, 0.032).multiplyScalar(glow), rgb(0.4, 0.44, 0.52), rgb(0.75, 0.76, 0.8)));
     shared.haze.value.fromArray(shown(between(rgb(0.003, 0.004, 0.008).multiplyScalar(glow), rgb(0.6, 0.7, 0.82), rgb(0.6, 0.62, 0.65))));
     own.zenith.value.fromArray(shown(between(rgb(0.0004, 0.0008, 0.003).multiplyScalar(glow), rgb(0.09, 0.24, 0.66), rgb(0.45, 0.47, 0.5))));
     shared.hazeM.value = 1000 * visibility_km / 3.9;
