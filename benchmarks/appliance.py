@@ -33,7 +33,7 @@ def kills(_, work):
 
     def suffer():
         while struck.total() < _KILLS:
-            ordeal = Ordeal(card, work / str(seed := next(seeds)), np.random.default_rng(seed)).run(most_kills=6)
+            ordeal = Ordeal(card, work / str(seed := next(seeds)), np.random.default_rng(seed)).run(most_kills=4)
             struck.update(ordeal.kills)
             results.append(ordeal.figures())
             shutil.rmtree(ordeal.folder)

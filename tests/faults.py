@@ -44,13 +44,13 @@ class Ordeal:
         }
 
     def run(self, most_kills):
-        """Each stage is run until it ends by itself, with at most so many kills."""
+        """Each stage is run until it ends by itself, with at most so many kills, or twice that while mapping."""
         for stage, words in self.stages().items():
-            for attempt in range(most_kills + 1):
+            for attempt in range((most := most_kills * (1 + (stage == "map"))) + 1):
                 command = psutil.Popen(
                     [OVERFLIGHT, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
                 )
-                killed = attempt < most_kills and self._strike(command, stage)
+                killed = attempt < most and self._strike(command, stage)
                 said = command.communicate(timeout=300)[1].decode()  # It ends when every worker has gone.
                 self._inspect()
                 if command.returncode == 0:
@@ -60,22 +60,24 @@ class Ordeal:
 
     def _strike(self, command, stage):
         """At a random moment after it has taken up its work: all its processes, as a power cut would, or any one."""
-        while command.poll() is None and not self.site.is_being_mapped():
-            time.sleep(0.005)
+        total, wanted = len(list(self.card.iterdir())), self._copied() + self.random.integers(1, 5)
+        ingesting = wanted < total  # That takes only a moment, so it is waited for.
+        while command.poll() is None and not (self._copied() >= wanted if ingesting else self.site.is_being_mapped()):
+            time.sleep(0.002)
         with suppress(psutil.TimeoutExpired):
-            command.wait(self.random.exponential({"map": 2.5, "scene": 1.5, "export": 0.03}[stage]))
+            command.wait(0 if ingesting else self.random.exponential({"map": 2.5, "scene": 1.5, "export": 0.03}[stage]))
         with suppress(psutil.NoSuchProcess):
             if command.poll() is None:
                 family = [command, *(each for each in command.children() if "spawn_main" in " ".join(each.cmdline()))]
                 victims = family if self.random.random() < 0.5 else [family[self.random.integers(len(family))]]
-                ingesting = stage == "map" and len(list(self.site.photos.glob("[!.]*"))) < len(
-                    list(self.card.iterdir())
-                )
                 for each in victims:
                     each.send_signal(signal.SIGKILL)
                 self.kills["ingest" if ingesting else stage] += 1
                 return True
         return False
+
+    def _copied(self):
+        return len(list(self.site.photos.glob("[!.]*")))
 
     def _inspect(self):
         site, names = self.site, set()
