@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.webui.browsing import assert_usable, on_map
 
 AS_OVER_HTTPS = """Object.defineProperty(window, 'isSecureContext', { value: true });
-    navigator.geolocation.watchPosition = (told) => told({ coords: { longitude: 8.2, latitude: 47.3, accuracy: 4.2 } }) ?? 1;
+    const coords = { longitude: 8.2, latitude: 47.3, accuracy: 4.2 };
+    navigator.geolocation.watchPosition = (told) => told({ coords }) ?? 1;
 """
 
 
