@@ -122,9 +122,9 @@ def save_dem(path, frame=FRAME):
     return path
 
 
-def save_plan(path):
+def save_plan(path, home=(-10, -20)):
     """20 m above home: over the conifer, off the map, and back."""
-    places = FRAME.lon_lat([(-10, -20), TREES["conifer"][0], (90, 8)])
+    places = FRAME.lon_lat([home, TREES["conifer"][0], (90, 8)])
     rows = [f"{n}\t0\t{3 * (n > 0)}\t16\t0\t0\t0\t0\t{lat}\t{lon}\t20\t1" for n, (lon, lat) in enumerate(places)]
     (text := path.with_suffix(".waypoints")).parent.mkdir(parents=True, exist_ok=True)
     text.write_text("\n".join(["QGC WPL 110", *rows, ""]))

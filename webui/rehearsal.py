@@ -43,7 +43,8 @@ def packed(site_id: str, version: str, name: str) -> Response:
     if not (re.fullmatch(r"[0-9a-f]{12}", version) and re.fullmatch(r"first\.glb|(overview|\d+-\d)\.jpg", name)):
         abort(404)
     response = send_from_directory(packs_of(site_of(site_id)).absolute() / version, name)
-    response.content_encoding = "gzip" if name == "first.glb" else None
+    if name == "first.glb":
+        response.content_encoding = "gzip"
     response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
     return response
 

@@ -31,9 +31,7 @@ def install_command(hotspot: str | None, https: bool, undo: bool, yes: bool, roo
     Example:
       sudo overflight install --hotspot Overflight
     """
-    import psutil
-
-    from edge.install.steps import Installer, unreachable_code
+    from edge.install.steps import Installer, refuse_in_flight, unreachable_code
 
     if undo and (hotspot or https):
         raise OverflightError("--undo takes everything away. Give it alone, and then install what you want.")
@@ -47,8 +45,7 @@ def install_command(hotspot: str | None, https: bool, undo: bool, yes: bool, roo
             raise OverflightError(f"A service cannot run from {path}. Install from a bundle, or in a venv under /opt.")
         if os.geteuid() or not Path("/run/systemd/system").is_dir():
             raise OverflightError("Nothing was done. Run it with sudo, on a computer that systemd has started.")
-        if any("edge.pilot" in (each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"])):
-            raise OverflightError("Nothing was done, for an aircraft is connected. Land it, and disconnect on Fly.")
+        refuse_in_flight()
     if not (yes or sys.stdin.isatty()):
         raise OverflightError("Nothing was done. Add --yes to go on without being asked.")
     if not (yes or click.confirm("Go on?")):

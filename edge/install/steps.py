@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from edge.install import extras
 from edge.settings import SERVICE_DATA, SETTINGS_FILE, read_settings
 from processing.errors import OverflightError
@@ -117,7 +119,14 @@ def _units() -> list[Path]:
     return sorted(path for path in (_HERE / "systemd").iterdir() if path.suffix in (".service", ".target"))
 
 
+def refuse_in_flight() -> None:
+    if any("edge.pilot" in (each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"])):
+        raise OverflightError("An aircraft is connected. Land it, disconnect on Fly, and run the same command again.")
+
+
 def _run(line: str) -> None:
+    if line.startswith("systemctl"):  # Minutes have passed, in which the old release went on serving.
+        refuse_in_flight()
     if subprocess.run(shlex.split(line), cwd="/", check=False).returncode:
         raise OverflightError(f"This failed: {line}. Mend what it says above, and run the same command again.")
 

@@ -1,5 +1,6 @@
 """Mapping a card as soon as the appliance has mounted it."""
 
+import sqlite3
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,8 @@ from processing.photos.wholeness import picture_digest
 
 OUR_MOUNTS = Path("/media/overflight")
 """Where udev's rule puts them. A disk that someone has mounted elsewhere is only offered."""
+_LAST_FEW = 10
+"""The very last is cut off if the camera lost its power."""
 _REMEMBERED, _NEAR_M, _MOST_FILES, _LARGEST_BYTES = 200, 3000, 100_000, 200_000_000
 
 
@@ -42,20 +45,22 @@ def _order(appliance: Appliance, site_id: str, album: Album) -> None:
     except OverflightError as error:
         with appliance.writing() as db:  # So that the site tells why it is empty.
             job = add_job(db, site_id, "map", {"source": "site", "survey": find_site(appliance, site_id).survey_number})
-            move_job(db, job, ("queued",), "failed", f"The card was not mapped. {error}")
+            move_job(db, job, ("queued",), "failed", f"The card was not mapped. {error} Then choose it here.")
 
 
 def _site_for(appliance: Appliance, album: Album) -> str | None:
     """By its last photo: none if a site has that; or the latest that is planned there and has no map; or a new one."""
     photos = [path for path in islice(files_under(album.folder), _MOST_FILES) if kind_of(path.name) == "photo"]
     digest = place = None
-    with suppress(OverflightError, OSError):
-        if photos and photos[-1].stat().st_size < _LARGEST_BYTES:
-            digest, tags = picture_digest(photos[-1].read_bytes()), read_tags(photos[-1])
-            place = None if tags.lat is None or tags.lon is None else (tags.lat, tags.lon)
+    for path in photos[: -_LAST_FEW - 1 : -1]:
+        with suppress(OverflightError, OSError):
+            if path.stat().st_size < _LARGEST_BYTES:
+                digest, tags = picture_digest(path.read_bytes()), read_tags(path)
+                place = None if tags.lat is None or tags.lon is None else (tags.lat, tags.lon)
+                break
     waiting = []
     for site_id in site_ids(appliance):
-        with suppress(OverflightError, OSError):
+        with suppress(OverflightError, OSError, sqlite3.Error):
             with closing(connect((site := find_site(appliance, site_id)).database, migrate=False)) as db:
                 if db.table("photos").exists() and db.table("photos").count_where("digest = ?", [digest]):
                     return None

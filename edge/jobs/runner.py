@@ -4,6 +4,7 @@ import fcntl
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import time
 from collections.abc import Callable
@@ -55,7 +56,7 @@ def _chores(appliance: Appliance) -> None:
     with suppress(OSError):
         drop_caches(appliance.root, int(settings.free_gb * 1e9))
     if settings.map_cards:
-        with suppress(OSError, OverflightError):
+        with suppress(OSError, OverflightError, sqlite3.Error):
             map_new_cards(appliance)
 
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import time
 
-from edge.services.starter import Started, start
+from edge.services.starter import Started, awaits, start
 from edge.site.folder import Site
 
 _STARTS = 3
@@ -24,7 +24,7 @@ class MapperProcess:
         return self._process is not None and self._process.poll() is None
 
     def keep_running(self) -> None:
-        if self.running:
+        if self.running or awaits("mapper"):
             return
         if self._starts == _STARTS:
             self.trouble = "The live map has stopped. The photos are kept: map the site's photos folder after landing."

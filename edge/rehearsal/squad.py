@@ -48,7 +48,7 @@ class Squad:
         self._news, self._phones, self._count = threading.Condition(), dict[str, _Phone](), 0
         self._leader: str | None = None
         self._show: dict[str, Any] | None = None
-        self._moved = self._shown = ""
+        self._moved = self._shown = self._called = ""
 
     def answer(self, call: Call) -> dict[str, Any]:
         with self._news:
@@ -61,6 +61,7 @@ class Squad:
                 "leading": self._leader == call.phone,
                 "leader": leader and leader.told(),
                 "others": [phone.told() for key, phone in self._phones.items() if key != call.phone],
+                "called": self._called,
                 "moved": self._moved,
                 "shown": self._shown,
                 "show": self._show if leader and call.shown != self._shown else None,
@@ -75,7 +76,7 @@ class Squad:
             self._count += 1
         self._phones[call.phone] = _Phone(known.number if known else self._count, call, now_s)
         if call.lead:
-            self._leader = call.phone
+            self._leader, self._called = call.phone, secrets.token_hex(4)
         elif leader not in self._phones or (call.lead is False and leader == call.phone):
             self._leader = None
         leads = self._leader == call.phone

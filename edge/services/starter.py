@@ -80,6 +80,11 @@ def is_served(role: Role) -> bool:
     return bool(connection)
 
 
+def awaits(role: Role) -> bool:
+    """The caller is a service, and that one is restarting. Heavy work must wait for it, and not run beside a pilot."""
+    return _FAMILY in os.environ and not is_served(role)
+
+
 def start_in(role: Role, module: str, *arguments: str, stdin: int, stdout: int) -> Started | None:
     """None unless both that and the caller are services. A terminal's paths may be hidden from one."""
     if _FAMILY in os.environ and (connection := _reach(role)):

@@ -15,6 +15,8 @@ from processing.rehearsal.field import Field
 from processing.scene.grid import grown
 
 _MOST_POINTS, _FURTHEST_M = 4000, 20_000
+_IN_THE_WAY_M, _UPRIGHT_M = 2.0, 1.5
+"""A take-off or a landing has no clearance to give, unless something so high stands so near."""
 
 
 def playback(plan: Plan, field: Field, frame: SiteFrame) -> dict[str, Any]:
@@ -46,7 +48,9 @@ def playback(plan: Plan, field: Field, frame: SiteFrame) -> dict[str, Any]:
     times_s = (np.cumsum(seconds) - seconds)[legs] + shares * seconds[legs]
     tops = grown(np.nan_to_num(field.tallest, nan=-1e4).astype(np.float32), field.grid.cells(SIDEWAYS_M))
     below_m = np.where(np.isnan(field.at(field.ground, points)), np.nan, field.at(tops, points))
-    clearances_m = np.where(upright[legs], np.nan, points[:, 2] - below_m)
+    standing = grown(np.nan_to_num(field.tallest - field.ground) > _IN_THE_WAY_M, field.grid.cells(_UPRIGHT_M))
+    blocked = (field.at(standing, points) == 1) & (points[:, 2] < below_m)
+    clearances_m = np.where(upright[legs] & ~blocked, np.nan, points[:, 2] - below_m)
 
     kept = np.flatnonzero((shares == 1) | (np.arange(len(legs)) % (len(legs) // _MOST_POINTS + 1) == 0))
     least_m = np.fmin.reduceat(clearances_m, np.append(0, kept[:-1] + 1))

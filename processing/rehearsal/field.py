@@ -20,7 +20,7 @@ from processing.export.placed import read_placed
 from processing.geo.frame import SiteFrame
 from processing.render.raster import Raster
 from processing.scene.classes import Class
-from processing.scene.grid import Grid
+from processing.scene.grid import Grid, opened
 
 _FINEST_M, _MOST_CELLS = 0.25, 2400
 _SCREENING = Class.MEDIUM_VEGETATION, Class.HIGH_VEGETATION
@@ -37,7 +37,7 @@ class Field:
     screen: Array
     """The top of those, or of foliage and fences, which may or may not be seen through."""
     tallest: Array
-    """The top of anything, poles too."""
+    """The top of anything: poles too, and what the surface has although the scene does not."""
     classes: Array
     buildings: Array
     obstacles: Array
@@ -86,7 +86,7 @@ def read_field(products: Path, frame: SiteFrame) -> Field:
     solid = np.maximum(ground, _roofs(products, grid))
     screen = np.where(np.isin(classes, _SCREENING), np.fmax(surface, ground), ground)
     (things, facts), (feet, trees) = (layer_of(products, name, frame) for name in ("objects", "trees"))
-    tallest = ground.copy()
+    tallest = ground + opened(np.nan_to_num(surface - ground).clip(0), 1)
     for shape, each in zip(things, facts, strict=True):
         if min((part := Grid.over(shape.bounds, cell_m).within(grid)).shape):
             window, into = grid.window(part), {"box": solid, "fence": screen}.get(each["kind"], tallest)

@@ -93,7 +93,8 @@ class Going:
         part = Grid.over((*(xy - _NUDGE_M), *(xy + _NUDGE_M)), self.grid.cell_m).within(self.grid)
         free = part.middles()[self.bars[self.grid.window(part)] == 0]
         ways = shapely.linestrings(np.stack([np.broadcast_to(xy, free.shape), free], axis=1))
-        free = free[~shapely.intersects(ways[:, None], self.field.buildings).any(axis=1)]
+        things = self.field.obstacles[~shapely.intersects_xy(self.field.obstacles, *xy)]
+        free = free[~shapely.intersects(ways[:, None], np.append(self.field.buildings, things)).any(axis=1)]
         if not len(free):
             what = BARS[self.bars.ravel()[self.grid.keys(xy)]]
             raise OverflightError(f"{called} cannot be stood on, for {what}. Move it to open ground.")

@@ -59,14 +59,15 @@ def _sectors(
         worst, turns = (rises / ranges).argmax(), np.radians(bearing_deg + north_deg + np.array([-15, 0, 15]))
         out_m = np.arange(0, _AROUND_M + 1)
         places = xy + (radius_m + out_m)[:, None, None] * np.column_stack([np.sin(turns), np.cos(turns)])
-        lost = np.isnan(field.at(field.ground, places)).any(axis=1)
+        lost_m = out_m[np.isnan(field.at(field.ground, places)).any(axis=1)]
+        holes_m = beyond_m[(owners == sector) & (beyond_m > 0) & np.isnan(rises_m)]
         found.append(
             {
                 "true_deg": bearing_deg,
                 "height_m": round(float(rises[worst]), 1),
                 "distance_m": round(float(ranges[worst]), 1) if worst else None,
                 "angle_deg": round(float(np.degrees(np.arctan2(rises[worst], ranges[worst]))), 1),
-                "mapped_m": float(out_m[lost.argmax()] if lost.any() else _AROUND_M),
+                "mapped_m": int(np.append(lost_m, holes_m).min(initial=_AROUND_M)),
             }
         )
     return found

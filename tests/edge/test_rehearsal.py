@@ -53,6 +53,8 @@ def test_a_flight_s_clearance_is_over_the_tallest_tree(hamlet_site, tmp_path):
     flight, (place, height_m, *_) = answers.flight(site), TREES["conifer"]
     above_m = 20 + ground_m(np.array([-10, -20])) - ground_m(np.array(place))
     assert min(filter(None, flight["clearance_m"])) == pytest.approx(above_m - height_m, abs=1)
+    save_plan(Site(site).plan, home=TREES["summer"][0])
+    assert min(filter(None, answers.flight(site)["clearance_m"])) < 0
     assert (np.diff(flight["seconds"]) >= 0).all()
     assert [each is None for each in flight["surface_m"]].count(True) > 10
 

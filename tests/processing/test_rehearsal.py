@@ -1,5 +1,7 @@
 """Sight, routes and landing areas, on fields whose answers are known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -71,6 +73,20 @@ def test_a_start_beside_a_wall_stays_on_its_own_side(east_m):
     field = field_of([box(29.9, 10, 30, 50), box(30.9, 10, 40, 50)])
     with pytest.raises(OverflightError, match="cannot be stood on"):
         Going.of(field).way_through(np.array([(30 + east_m, 30), (10, 30)]))
+
+
+def test_a_start_beside_a_fence_stays_on_its_own_side():
+    going = Going.of(
+        replace(field_of(), obstacles=np.array([fence := shapely.LineString([(20, 10), (33, 50)]).buffer(0.05)]))
+    )
+    for y in np.arange(15, 45, 1.1):
+        start = np.array([20 + (y - 10) * 13 / 40 + 0.15, y])
+        assert not shapely.LineString([start, *going.way_through(np.array([start, (5, 30)]))]).intersects(fence)
+
+
+def test_a_hole_anywhere_in_a_sector_ends_its_map():
+    field = field_of(gaps=[box(33, 53, 34, 54)], ponds=[box(0, 50, 60, 60), box(0, 0, 5, 50), box(55, 0, 60, 50)])
+    assert landing_areas(field, 30, 7, 0)[0]["sectors"][0]["mapped_m"] == 13
 
 
 def test_open_level_ground_is_one_leg_at_a_walking_pace():

@@ -186,6 +186,9 @@ def test_a_phone_follows_a_briefing_and_then_walks_freely(browser, hamlet):
     assert where(phone)[:2] == pytest.approx((10, -20), abs=0.01)
     press(phone, "Follow Lead")
     until(phone, "Math.abs(rig.pose.eye.x + 30) < 0.01")
+    press(phone, "Walk freely")
+    leader.locator("#tab-brief").get_by_role("button", name="Play").click()
+    expect(phone.locator("#words")).to_contain_text("<i>End")
 
 
 def test_a_briefing_is_versioned_and_travels_with_its_site(client, hamlet, tmp_path):

@@ -21,6 +21,8 @@ from edge.mapper import loop, strain
 from edge.mapper.run import MapRequest, map_photos
 from edge.site.folder import Site
 from edge.site.markers import markers, save_marker
+from edge.site.salvage import salvage
+from processing.errors import OverflightError
 from processing.export.subject import Choices
 from tests.faults import Ordeal, digests
 from tests.surveys import CAPTURES, OVERFLIGHT, InlineExecutor, Mapped, run_map
@@ -123,8 +125,31 @@ def test_check_salvages_a_damaged_database(mapped, monkeypatch, table, status, k
         stream.seek(4096 * (page - 1))
         stream.write(b"\xaa" * 4096)
     assert (check(mapped, monkeypatch)[0], len(markers(mapped))) == (status, kept)
-    assert (mapped.root / "damaged-site.db").exists()
+    assert (mapped.root / "damaged-1-site.db").exists()
     Mapped(mapped.root).assert_true_to_the_world()
+
+
+def test_a_bad_page_loses_only_its_own_rows(mapped):
+    for number in range(200):
+        save_marker(mapped, str(number), 0, MARKER | {"note": f"<{number}>" + "x" * 200})
+    with closing(sqlite3.connect(mapped.database)) as db:
+        db.execute("VACUUM")
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    data = bytearray(mapped.database.read_bytes())
+    start = data.index(b"<30>") // 4096 * 4096
+    data[start : start + 4096] = bytes(4096)
+    mapped.database.write_bytes(data)
+    assert (salvage(mapped), 180 < len(markers(mapped)) < 200) == (["markers"], True)
+
+
+def test_an_interrupted_check_still_owes_the_scene(mapped, monkeypatch):
+    (mapped.products / "scene.glb").write_text("cut")
+    cut(mapped.products / "dsm.tif")
+    with monkeypatch.context() as patch:
+        patch.setattr(checkup, "make_scene", lambda *_: (_ for _ in ()).throw(OverflightError("Stopped.")))
+        assert check(mapped, monkeypatch)[0] == 1
+    assert not (mapped.products / "scene.glb").exists()
+    assert (check(mapped, monkeypatch)[0], (mapped.products / "scene.glb").exists()) == (0, True)
 
 
 def test_check_rebuilds_a_scene(hamlet_site, site, monkeypatch):
@@ -135,6 +160,7 @@ def test_check_rebuilds_a_scene(hamlet_site, site, monkeypatch):
 def test_a_low_disk_loses_caches_before_it_refuses_and_never_photos(clean_map, data, monkeypatch):
     appliance = Appliance.open(data)
     asking, idle, busy = (Site(shutil.copytree(clean_map.site, appliance.sites / name)) for name in "abc")
+    (exporting := shutil.copytree(clean_map.site, appliance.sites / "d") / "cache/exports/pdf").mkdir(parents=True)
     usage = shutil.disk_usage(data)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0 if idle.cache.exists() else 10**9))
     with busy.writing():
@@ -142,6 +168,7 @@ def test_a_low_disk_loses_caches_before_it_refuses_and_never_photos(clean_map, d
         with pytest.raises(space.NoRoom, match="too full"):
             space.require_room(asking.root, 10**9)
     assert [each.cache.exists() for each in (asking, idle, busy)] == [True, False, True]
+    assert exporting.exists()
     assert (digests(idle.photos), digests(idle.products)) == (digests(asking.photos), digests(asking.products))
 
 

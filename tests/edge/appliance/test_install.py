@@ -131,6 +131,7 @@ def test_a_card_that_is_plugged_in_goes_once_to_the_site_that_was_planned_there(
     monkeypatch.setattr(psutil, "disk_partitions", lambda: [SimpleNamespace(mountpoint=each) for each in mounts])
     monkeypatch.setattr(cards, "MOUNTED_UNDER", (tmp_path / "media",))
     monkeypatch.setattr(new_cards, "OUR_MOUNTS", tmp_path / "media")
+    max(mounts[0].iterdir()).write_bytes(b"\xff\xd8")
     area = Region(tuple(map(tuple, SURVEY.frame.lon_lat([(0, 0), (60, 0), (0, 60)])[:, ::-1].tolist())))
     planned_site(appliance, make_plan(PlanRequest(camera=find_camera("simulator"), areas=(area,), height_m=40)), "Here")
     planned_site(appliance, survey(), "Elsewhere")

@@ -39,6 +39,7 @@ def test_a_flight_outlasts_its_mapper_and_the_web_server(data, clean_photos):
             services.kill(role)
             services.start(role)
         assert services.until_ready() and pilot.is_running()
+        assert not services.running("pilot", "edge.mapper")
         done = wait_for(lambda: (now := flight())["phase"] == "done" and now)
         assert_landed_safely(aircraft, plan)
         assert (done["launches"], len(list(Site(appliance.sites / site).photos.glob("[!.]*")))) == (1, done["photos"])

@@ -13,6 +13,7 @@ export class Conditions {
   #form = byId("weather");
   #chosen;
 
+  // `changed` is given true if it was more than the hour.
   constructor(changed) {
     const fields = this.#form.elements, now = new Date();
     fields.date.value = new Date(now - 60000 * now.getTimezoneOffset()).toISOString().slice(0, 10);
@@ -25,7 +26,7 @@ export class Conditions {
       this.#take();
       sessionStorage.setItem(KEY, JSON.stringify(this.#chosen));
       byId("conditions").open = false;
-      changed();
+      changed(true);
     });
     byId("hour").addEventListener("input", () => {
       this.#showHour();

@@ -38,7 +38,8 @@ async function arrival(stage) {
 }
 
 function viewTool({ stage, frame, rig }) {
-  const conditions = new Conditions(() => change(conditions.ask)), stances = [...document.querySelectorAll("[data-stance]")];
+  const conditions = new Conditions((weatherToo) => change(weatherToo ? conditions.ask : { time: conditions.ask.time }));
+  const stances = [...document.querySelectorAll("[data-stance]")];
   conditions.longitude = frame.place(stage.world.box.min)[0];
   onChange(["time", "weather"], () => conditions.follow(show));
   change(conditions.ask);

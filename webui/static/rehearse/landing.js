@@ -28,6 +28,9 @@ export function landingTool({ frame, marks }) {
     const pins = areas.map(({ at }, number) => ({ point: frame.point(at), text: letter(number), colour: "blue" }));
     const rim = (middle, side) => marks.onGround(new Vector3().setFromCylindricalCoords(wanted.diameter_m / 2, 2 * Math.PI * side / SIDES, 0).add(middle));
     marks.set("landing", pins.map(({ point }) => ({ points: Array.from({ length: SIDES + 1 }, (_, side) => rim(point, side)), colour: "blue", widthM: 0.3 })), pins);
+  }, () => {
+    byId("areas").replaceChildren();
+    marks.set("landing");
   }));
   form.addEventListener("submit", (event) => {
     event.preventDefault();

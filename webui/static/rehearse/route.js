@@ -34,11 +34,12 @@ export function routeTool({ stage, frame, marks }) {
 
   const find = keptUp(way, async () => {
     marks.set("stops", [], way.value === "drawn" && stops.length > 1 ? [] : stops.map((place, at) => pin(place, at ? "" : "Start")));
+    const asked = stops;
+    let points = null;
     try {
-      found = null;
-      if (stops.length > 1) found = way.value === "drawn" ? stops : (await ask("route", { points: stops, way: way.value, ...conditions() })).points;
+      if (asked.length > 1) points = way.value === "drawn" ? asked : (await ask("route", { points: asked, way: way.value, ...conditions() })).points;
     } finally {
-      change({ route: found });
+      if (stops === asked) change({ route: found = points });
     }
   });
 
@@ -53,6 +54,9 @@ export function routeTool({ stage, frame, marks }) {
       ...answer.exposed.map((each) => piece(each, OF_VERDICT[each.verdict], 0.2)),
       ...answer.barred.map((each) => piece(each, "violet", 0.6)),
     ], [pin(points[0], "Start"), pin(points.at(-1), "End")]);
+  }, () => {
+    byId("route-about").hidden = true;
+    marks.set("route");
   });
 
   function offer() {

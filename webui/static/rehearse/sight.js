@@ -37,6 +37,11 @@ export function sightTool({ stage, frame, marks, rig }) {
     const lines = (answer?.lines ?? []).map(({ ends, verdict }) => ({ points: ends.map((end) => frame.point(end)), colour: OF_VERDICT[verdict] }));
     const masts = eyes.map((point) => ({ points: [marks.onGround(point), point], colour: "white" }));
     marks.set("sight", [...lines, ...masts], eyes.map((point, number) => ({ point, text: `W${number + 1}`, colour: "red" })));
+  }, ({ status }) => {
+    if (status) to = null;
+    shared.shedShown.value = !(byId("shares").hidden = true);
+    byId("lines").replaceChildren();
+    marks.set("sight");
   });
 
   function watchFrom(point, height_m) {

@@ -72,7 +72,13 @@ export class Squad {
     // The appliance forgets a leader who drops out. If nobody has taken over, it leads again.
     if (leading && !answer.leader && lead !== false) this.#wantsLead ??= true;
     if (free !== this.#free) return 0;
+    // Each time that the lead is taken, everyone is called back.
+    const called = free && answer.called !== this.#last.called;
     this.#last = answer;
+    if (called) {
+      this.#follow(true);
+      return 0;
+    }
     const following = answer.leader && !answer.leading && !free && !this.#wantsLead;
     if (following) {
       if (this.rig.driver !== this.#follower) this.rig.take(this.#follower);
