@@ -87,6 +87,7 @@ def test_a_killed_run_goes_on_from_where_it_was(photos, site, start):
     assert resumed.tasks.count("extract_features") <= 12 - solved
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_does_not_end_the_run(photos, site, start):
     run = start(photos, site)
     wait_for(lambda: count(site, "poses") >= 2)

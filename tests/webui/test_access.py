@@ -47,7 +47,9 @@ def test_a_viewer_changes_nothing(app):
     open_to_viewers = {
         rule.rule for method, _, rule, view in routes(app) if method != "GET" and view.rule.role != "operator"
     }
-    assert open_to_viewers == {"/api/join", "/api/sites/<site_id>/measure", "/api/sites/<site_id>/exports/<name>"}
+    questions = [f"rehearsal/{each}" for each in ("sight", "route", "gpx", "landing", "squad")]
+    questions += ["measure", "exports/<name>", "infrared/frames"]
+    assert open_to_viewers == {"/api/join", *(f"/api/sites/<site_id>/{each}" for each in questions)}
 
 
 def test_a_route_that_names_no_role_is_shut(app):

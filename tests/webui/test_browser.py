@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -100,6 +101,7 @@ def test_the_map_grows_on_a_phone(browser, appliance, photos, tmp_path):
     assert_usable(page)
 
 
+@pytest.mark.slow
 def test_layers_source_photos_and_two_surveys_on_a_laptop(browser, revisited):
     page = browser.open("/sites/farm/view", LAPTOP, "viewer")
     expect(page.locator("#counts")).to_contain_text("Good · within")

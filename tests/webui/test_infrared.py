@@ -28,6 +28,7 @@ def celsius(page):
     return float(re.search(r", (\S+) °C", page.locator("#reading strong").inner_text())[1].replace("\u2212", "-"))
 
 
+@pytest.mark.slow
 def test_a_night_on_the_map_and_from_a_point(browser, hamlet, opengl):
     page = browser.open(end_in_infrared(hamlet, "/sites/hamlet/fly"))
     expect(page.locator("#caption")).to_contain_text("Prediction")

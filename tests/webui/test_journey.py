@@ -47,6 +47,7 @@ def test_from_a_phone_with_an_aircraft(appliance, browser):
         assert not aircraft.armed and not aircraft.crashed
 
 
+@pytest.mark.slow
 def test_from_a_laptop_as_a_dry_run(appliance, browser):
     with linked(appliance, aircraft_for(survey())) as aircraft:
         page = browser.open("/", LAPTOP)

@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -121,11 +123,11 @@ def test_a_model_makes_way_for_any_flight_and_any_map(client, appliance, farm, m
     monkeypatch.setattr(runner, "start_module", lambda *_, **__: subprocess.Popen(["sleep", "600"]))
     client.post(JOBS, json={"kind": "model"})
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(runner._run, appliance, runner._claim(appliance), 0)
+        running = pool.submit(runner._run, appliance, runner._claim(appliance), 0, partial(time.sleep, 0.05))
         with find_site(appliance, create_site(appliance, "Flight")).mapping_live():
             running.result()
             assert (runner._claim(appliance), models(appliance)) == (None, [("queued", "standard")])
-        running = pool.submit(runner._run, appliance, runner._claim(appliance), 0)
+        running = pool.submit(runner._run, appliance, runner._claim(appliance), 0, partial(time.sleep, 0.05))
         client.post(JOBS, json={"kind": "map"})
         running.result()
     assert (runner._claim(appliance).kind, models(appliance)) == ("map", [("queued", "standard")])

@@ -76,6 +76,7 @@ def test_a_phone_draws_drags_and_goes_on_to_fly(browser, farm):
     assert (len(plan.area[0].outline), len(plan.fence.keep_out)) == (5, 1)
 
 
+@pytest.mark.slow
 def test_a_laptop_loads_a_map_and_plans_by_keyboard_in_step_with_another_operator(browser, farm, tmp_path):
     browser.expect_refusals(422)
     (wrong := tmp_path / "notes.tif").write_text("not a map")

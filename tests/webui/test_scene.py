@@ -95,6 +95,7 @@ def test_a_cloud_s_site_says_what_it_cannot_do(client, hamlet):
     assert "no such building" in client.post(f"{API}/buildings/3/orbit").json["error"]
 
 
+@pytest.mark.slow
 def test_an_operator_repaints_a_house_away_and_sees_the_scene(browser, hamlet):
     page = browser.open("/sites/hamlet/view", LAPTOP)
     show_classes(page)

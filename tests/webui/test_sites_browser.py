@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.surveys import CAPTURES, wait_for
@@ -14,6 +15,7 @@ DROP = """([name, bytes]) => {
 }"""
 
 
+@pytest.mark.slow
 def test_photos_reach_a_map_through_a_reload_and_a_restart(browser, server, appliance, clean_photos):
     def sieve(route):
         if len(pieces) < allowed:

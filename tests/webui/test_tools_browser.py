@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from edge.appliance.sites import find_site
@@ -68,6 +69,7 @@ def test_a_viewer_measures_by_touch_and_by_keyboard(browser, mapped):
     expect(page.locator("#bearing-style")).to_have_value("mils true")
 
 
+@pytest.mark.slow
 def test_two_operators_and_a_bad_connection_lose_nothing(browser, appliance, mapped):
     browser.expect_refusals(409, "ERR_FAILED")
     site = find_site(appliance, mapped)

@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -51,13 +52,13 @@ def test_limits(client, monkeypatch):
 
 
 def test_only_abandoned_uploads_are_swept(client, appliance):
-    old, recent = (client.post("/api/uploads", json=FILE | {"key": key}).json["id"] for key in "ab")
-    for upload_id in (old, recent):
+    old, recent, unset_clock = (client.post("/api/uploads", json=FILE | {"key": key}).json["id"] for key in "abc")
+    for upload_id, age_s in ((old, 8 * 86_400), (recent, 0), (unset_clock, time.time() - 1)):
         put(client, upload_id, 0, b"01")
-    for path in (folder := appliance.root / "uploads" / old, *folder.iterdir()):
-        os.utime(path, (1, 1))
+        for path in (folder := appliance.root / "uploads" / upload_id, *folder.iterdir()):
+            os.utime(path, (time.time() - age_s,) * 2)
     sweep_uploads(appliance)
-    assert [path.name for path in folder.parent.iterdir()] == [recent]
+    assert {path.name for path in folder.parent.iterdir()} == {recent, unset_clock}
 
 
 @given(st.text(st.characters(), max_size=300) | st.text("./\\ a\0é", max_size=8))

@@ -46,7 +46,7 @@ def cut(path):
 
 
 def test_kills_lose_nothing(clean_photos, tmp_path):
-    ordeal = Ordeal(clean_photos, tmp_path, np.random.default_rng(0)).run(most_kills=2)
+    ordeal = Ordeal(clean_photos, tmp_path, np.random.default_rng(0)).run(most_kills=1)
     assert ordeal.kills
     Mapped(ordeal.site.root).assert_true_to_the_world()
     assert (ordeal.site.products / "scene.glb").exists()

@@ -27,7 +27,11 @@ _NOT_NOW = mavlink.MAV_RESULT_TEMPORARILY_REJECTED
 class Aircraft:
     """It stands in for the `Link`."""
 
-    autopilot, stranger, wire = ARDUCOPTER, False, SimpleNamespace(aircraft=SimpleNamespace(trouble=None))
+    autopilot, stranger, wire = (
+        ARDUCOPTER,
+        False,
+        SimpleNamespace(aircraft=SimpleNamespace(trouble=None), unsigned=None),
+    )
 
     def __init__(self, plan, crew=None, onboard=False):
         self.onboard, self.events, self.stored, self.photos = onboard, SimpleQueue(), [], 0

@@ -10,6 +10,7 @@ import { record } from "./video.js";
 import { STANCES } from "./walker.js";
 
 const GLIDE_S = 2, LOOK_AHEAD_M = 8, CONFLICT = 409;
+const RECORDED_STEP_S = 0.2; // A slow device makes a longer video, and skips nothing.
 
 export function briefingTool({ stage, rig, marks, squad }) {
   const list = byId("steps"), form = byId("step");
@@ -40,7 +41,7 @@ export function briefingTool({ stage, rig, marks, squad }) {
     const finished = timeline.atS >= Number(timeline.slider.max);
     if (endRecording && !finished) say(byId("video"), "The video was not saved, for the briefing was stopped before its end.");
     endRecording?.(finished);
-    endRecording = null;
+    [endRecording, timeline.longestStepS] = [null, Infinity];
     byId("recording").hidden = true;
   });
 
@@ -117,7 +118,7 @@ export function briefingTool({ stage, rig, marks, squad }) {
       video() {
         timeline.play(false);
         timeline.go(0);
-        endRecording = record(stage);
+        [endRecording, timeline.longestStepS] = [record(stage), RECORDED_STEP_S];
         byId("recording").hidden = false;
         timeline.play(true);
       },

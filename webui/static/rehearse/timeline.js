@@ -1,10 +1,11 @@
-// A play button and a slider, in seconds. It keeps to the clock, however slowly frames are drawn.
+// A play button and a slider, in seconds. It keeps to the clock, up to `longestStepS` a frame.
 import { setText } from "../lib/dom.js";
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 export class Timeline {
   speed = 1;
+  longestStepS = Infinity;
   atS = 0;
   #lengthS = 0;
   #lastMs = null;
@@ -19,7 +20,7 @@ export class Timeline {
       if (!this.playing) return false;
       const passedS = (performance.now() - this.#lastMs) / 1000;
       this.#lastMs = performance.now();
-      this.go(this.atS + this.speed * passedS);
+      this.go(this.atS + this.speed * Math.min(passedS, this.longestStepS));
       if (this.atS >= this.#lengthS) this.play(false);
       return true;
     });
