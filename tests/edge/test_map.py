@@ -100,6 +100,7 @@ def test_originals_are_copied_unchanged(clean_map, clean_photos):
         assert (clean_map.site / "photos" / photo.name).read_bytes() == photo.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_fisheye_survey_is_true(tmp_path, site):
     survey = replace(SURVEY, camera=survey_camera(560, fisheye=True), height_m=35)
     survey.save(tmp_path / "photos")

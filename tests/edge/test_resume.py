@@ -96,6 +96,7 @@ def test_a_worker_that_dies_does_not_end_the_run(photos, site, start):
     Mapped(site).assert_true_to_the_world()
 
 
+@pytest.mark.slow
 def test_watching_never_reads_half_a_file_and_maps_while_photos_arrive(photos, site, tmp_path, start):
     inbox = tmp_path / "inbox"
     inbox.mkdir()

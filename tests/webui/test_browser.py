@@ -46,6 +46,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.slow
 def test_the_map_grows_on_a_phone(browser, appliance, photos, tmp_path):
     site, inbox = appliance.sites / create_site(appliance, "Farm"), tmp_path / "inbox"
     inbox.mkdir()

@@ -61,6 +61,7 @@ def test_one_tap_exports_a_site_which_can_be_imported(browser, mapped, tmp_path)
     expect(page.locator("#stage")).not_to_contain_text("stopped")
 
 
+@pytest.mark.slow
 def test_a_loaded_dem_gives_the_3d_view_a_horizon(browser, appliance, client, hamlet, tmp_path, one_cutter):
     assert client.get("/sites/hamlet/horizon.glb").status_code == 204
     add_map(appliance, save_dem(tmp_path / "hills.tif"), "hills.tif", planner)

@@ -29,6 +29,7 @@ def another_operator(browser, method, draft=None):
         return json.load(connection.getresponse())
 
 
+@pytest.mark.slow
 def test_a_phone_draws_drags_and_goes_on_to_fly(browser, farm):
     page = browser.open("/sites/farm/plan")
     page.route("**/api/aircraft/locate", lambda route: route.fulfill(json={"lat": 47.2, "lon": 9.2}))

@@ -116,6 +116,7 @@ def test_an_operator_repaints_a_house_away_and_sees_the_scene(browser, hamlet):
     assert page.locator("#scene").evaluate("({ viewer }) => viewer.tiles.box.max.y") == pytest.approx(414, abs=1)
 
 
+@pytest.mark.slow
 def test_one_tap_plans_an_orbit_round_a_poorly_seen_building(browser, poorly_seen):
     page = browser.open("/sites/farm/view")
     show_classes(page)

@@ -110,6 +110,7 @@ def test_on_board_it_joins_a_flight_in_progress_and_finishes_with_no_terminal(te
     assert_no_gap_and_no_strays(xy(aircraft.exposures), survey())
 
 
+@pytest.mark.slow
 def test_a_dry_run_flies_each_sortie_in_turn(tmp_path):
     plan = survey(endurance_s=380)
     assert len(plan.sorties) == 2

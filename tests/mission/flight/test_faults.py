@@ -52,6 +52,7 @@ def test_link_cut(flight):
     assert_lands_and_resumes(plan, aircraft, operator)
 
 
+@pytest.mark.slow
 def test_a_tenth_of_the_packets_lost(flight):
     plan, aircraft, operator = flight
     aircraft.packet_loss = 0.1
