@@ -61,7 +61,7 @@ class Ordeal:
     def _strike(self, command, stage):
         """At a random moment after it has taken up its work: all its processes, as a power cut would, or any one."""
         total, wanted = len(list(self.card.iterdir())), self._copied() + self.random.integers(1, 5)
-        ingesting = wanted < total  # That takes only a moment, so it is waited for.
+        ingesting = wanted < total and self.random.random() < 0.5  # That takes only a moment, so it is waited for.
         while command.poll() is None and not (self._copied() >= wanted if ingesting else self.site.is_being_mapped()):
             time.sleep(0.002)
         with suppress(psutil.TimeoutExpired):
