@@ -9,6 +9,7 @@ from edge.appliance.cards import Album, albums, files_under
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import create_site, default_name, find_site, site_ids
 from edge.ingest.companions import kind_of
+from edge.ingest.intake import MAX_BYTES
 from edge.jobs.orders import map_card
 from edge.jobs.table import add_job, move_job
 from edge.site.schema import connect
@@ -22,7 +23,7 @@ OUR_MOUNTS = Path("/media/overflight")
 """Where udev's rule puts them. A disk that someone has mounted elsewhere is only offered."""
 _LAST_FEW = 10
 """The very last is cut off if the camera lost its power."""
-_REMEMBERED, _NEAR_M, _MOST_FILES, _LARGEST_BYTES = 200, 3000, 100_000, 200_000_000
+_REMEMBERED, _NEAR_M, _MOST_FILES = 200, 3000, 100_000
 
 
 def map_new_cards(appliance: Appliance) -> None:
@@ -54,7 +55,7 @@ def _site_for(appliance: Appliance, album: Album) -> str | None:
     digest = place = None
     for path in photos[: -_LAST_FEW - 1 : -1]:
         with suppress(OverflightError, OSError):
-            if path.stat().st_size < _LARGEST_BYTES:
+            if path.stat().st_size < MAX_BYTES:
                 digest, tags = picture_digest(path.read_bytes()), read_tags(path)
                 place = None if tags.lat is None or tags.lon is None else (tags.lat, tags.lon)
                 break

@@ -16,7 +16,10 @@ from processing.errors import OverflightError
 
 def follow_flights(appliance: Appliance) -> None:
     """Order the model of each flown site whose live map has been finished."""
-    for mark in appliance.sites.glob(f"[!.]*/{MODEL_DUE}") if starts_unasked() else ():
+    marks = list(appliance.sites.glob(f"[!.]*/{MODEL_DUE}"))
+    if not marks or not starts_unasked():
+        return
+    for mark in marks:
         with suppress(OSError, OverflightError):  # One failing disk stops no other site's jobs.
             site = Site(mark.parent)
             if site.is_mapped_live() or site.is_being_mapped():

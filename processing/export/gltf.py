@@ -54,6 +54,13 @@ class Part:
         return replace(self, vertices=self.vertices[used], faces=faces, normals=self.normals[used], uvs=uvs)
 
 
+def joined(parts: Sequence[Part]) -> tuple[Array, Array, Array]:
+    """The vertices, normals and faces of them all, as one mesh."""
+    firsts = np.cumsum([0, *(len(part.vertices) for part in parts)])
+    faces = np.vstack([part.faces.reshape(-1, 3) + first for part, first in zip(parts, firsts, strict=False)])
+    return np.vstack([part.vertices for part in parts]), np.vstack([part.normals for part in parts]), faces
+
+
 class Gltf:
     def __init__(self) -> None:
         self._lists: dict[str, list[dict[str, Any]]] = defaultdict(list)

@@ -12,7 +12,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 from processing.arrays import Array
-from processing.export.gltf import Look, Part
+from processing.export.gltf import Look, Part, joined
 from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
 from processing.export.horizon import horizon
@@ -61,7 +61,7 @@ def ground_piece(scene: Sequence[Placed], ground: Ground, footprints: shapely.Ge
     far = ~grid.widened(-1).holds(plain.vertices)[plain.faces].all(axis=1)
     parts = [part for each in scene if each.group == "ground" for part in each.parts]
     parts += [Part(plain.vertices, plain.faces[some], plain.normals, plain.look).compact() for some in (~far, far)]
-    vertices, normals, faces = _joined(parts)
+    vertices, normals, faces = joined(parts)
     cells = (vertices[:, :2] - (west, north)) / grid.cell_m * (1, -1)
     raster = Raster(*grid.shape[::-1])
     raster.draw(np.column_stack([cells, -vertices[:, 2]])[faces])
@@ -100,7 +100,7 @@ def _ground_sheet(ground: Ground, picture: GroundPicture, grid: Grid, fineness: 
 def solid_piece(thing: Placed, ground: Ground, palette: Palette, coarseness: float) -> Piece:
     """A building or an object. Its parts share one picture."""
     parts = [part for part in thing.baked() if len(part.faces)]
-    vertices, _, faces = _joined(parts)
+    vertices, _, faces = joined(parts)
     uvs = np.vstack([np.full((len(p.vertices), 2), 0.5) if p.uvs is None else p.uvs for p in parts])[faces]
     corners, picture = vertices[faces], _picture(parts[0].look)[..., :3].copy()
     texel_m = _TEXEL_M * coarseness
@@ -162,7 +162,7 @@ def plant_pieces(plants: Sequence[Placed], palette: Palette) -> list[Piece]:
 
 def _plant_piece(members: Sequence[tuple[Part, Array]], kind: int, palette: Palette) -> Piece:
     parts, look = [part for part, _ in members], members[0][0].look
-    (vertices, normals, faces), picture = _joined(parts), _picture(look)
+    (vertices, normals, faces), picture = joined(parts), _picture(look)
     firsts = np.cumsum([0, *(owners.max() + 1 for _, owners in members)])
     owners = np.concatenate([own + first for (_, own), first in zip(members, firsts, strict=False)])
     uvs = np.vstack([np.full((len(p.vertices), 2), 0.5) if p.uvs is None else p.uvs for p in parts])
@@ -201,12 +201,6 @@ def _picture(look: Look) -> Array:
         image = cv2.imdecode(np.frombuffer(look.picture, np.uint8), cv2.IMREAD_UNCHANGED)
     image = cv2.cvtColor(image, cv2.COLOR_BGRA2RGBA if image.shape[2] == 4 else cv2.COLOR_BGR2RGBA)
     return cv2.multiply(image, (*look.colour, 255), scale=1 / 255)
-
-
-def _joined(parts: Sequence[Part]) -> tuple[Array, Array, Array]:
-    firsts = np.cumsum([0, *(len(part.vertices) for part in parts)])
-    faces = np.vstack([part.faces.reshape(-1, 3) + first for part, first in zip(parts, firsts, strict=False)])
-    return np.vstack([part.vertices for part in parts]), np.vstack([part.normals for part in parts]), faces
 
 
 def _areas(corners: Array) -> Array:

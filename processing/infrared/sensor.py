@@ -9,7 +9,6 @@ from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.infrared.spectrum import MIDDLES_UM, ZERO_C, Band
 
-PALETTES = "white-hot", "black-hot", "iron", "rainbow", "green"
 _LEAST_SPAN_K, _CLIPPED = 4.0, 0.005
 _GATHERING = 3.8e-4 * 0.05 * 0.25
 """A night sight's aperture in m2, the seconds over which an eye adds light, and the share of photons counted."""

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ from rasterio.features import geometry_mask
 from rasterio.transform import from_bounds
 
 from processing.arrays import Array
-from processing.export.gltf import Gltf, Look, Part
+from processing.export.gltf import Gltf, Look, Part, joined
 from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
 from processing.export.horizon import horizon
@@ -95,11 +95,8 @@ def _within(image: Array, side: int) -> Array:
 
 
 def _merged(parts: Sequence[Part]) -> Part:
-    firsts = np.cumsum([0, *(len(part.vertices) for part in parts)])
-    faces = np.vstack([part.faces + first for part, first in zip(parts, firsts, strict=False)])
-    vertices, normals, uvs = (
-        np.vstack([getattr(part, key) for part in parts]) for key in ("vertices", "normals", "uvs")
-    )
+    vertices, normals, faces = joined(parts)
+    uvs = np.vstack([cast(Array, part.uvs) for part in parts])
     return Part(vertices, faces, normals, parts[0].look, uvs)
 
 

@@ -1,5 +1,6 @@
 // Each material's temperature through the day, and the hours at which two of them are hard to tell apart.
 import { byId, element, setText } from "../lib/dom.js";
+import { shape } from "../lib/profile.js";
 import { called, clock } from "./wording.js";
 
 const ALIKE_K = 1, STEP_MINUTES = 30, DAY_MINUTES = 1440;
@@ -16,13 +17,6 @@ export function crossovers(first, second) {
     else spans.push([minutes, minutes]);
   }
   return spans.map(([from, to]) => [10 * Math.floor(from / 10), 10 * Math.ceil(to / 10)]);
-}
-
-function shape(tag, attributes, text = "") {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.textContent = text;
-  return node;
 }
 
 export class Curves {

@@ -13,7 +13,7 @@ export function drawProfile(svg, series) {
   draw(svg, series);
 }
 
-function shape(tag, attributes, text = "") {
+export function shape(tag, attributes, text = "") {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.textContent = text;
