@@ -16,6 +16,7 @@ from benchmarks import (
     clouds,
     compare,
     demo,
+    effects,
     finished,
     geotagging,
     likeness,
@@ -24,6 +25,7 @@ from benchmarks import (
     radiometry,
     renderers,
     scenery,
+    tiles,
     village,
 )
 from benchmarks.live import SIMULATED, keep_pace, simulated_photos
@@ -124,6 +126,9 @@ BENCHMARKS = {
     "air": ("infrared/atmosphere", radiometry.air),
     "skin": ("infrared/thermal", radiometry.skin),
     "renderers": (None, renderers.closed_forms),
+    "tiles": ("photos", tiles.tiles),
+    "sub-pixel": (None, effects.subpixel),
+    "effects": (None, effects.effects),
     "recorded-flights": ("flight", planning.recorded_flights),
     "seeded-areas": (None, planning.seeded_areas),
     "planning-time": (None, planning.planning_time),

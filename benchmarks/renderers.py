@@ -122,11 +122,15 @@ def _in_mitsuba(mitsuba, panels, sky, view, band):
     return np.array(mitsuba.render(mitsuba.load_dict(scene), spp=4096))[..., 0] / 1000
 
 
-def views_of(preview, width, height):
-    """From 100 m up, outside the site's buildings; and at eye height, 35 m from the one in their middle."""
+def middle_building(preview):
     listed = json.loads((preview.site.products / "buildings.geojson").read_text())["features"]
     corners = np.array([preview.frame.xy(*each["geometry"]["coordinates"][0][0][::-1]) for each in listed])
-    middle = corners[np.linalg.norm(corners - np.median(corners, axis=0), axis=1).argmin()]
+    return corners[np.linalg.norm(corners - np.median(corners, axis=0), axis=1).argmin()]
+
+
+def views_of(preview, width, height):
+    """From 100 m up, outside the site's buildings; and at eye height, 35 m from the one in their middle."""
+    middle = middle_building(preview)
 
     def seen_from(shift, **aim):
         lon, lat = preview.frame.lon_lat(middle + shift)

@@ -9,6 +9,7 @@ import rasterio
 import shapely
 from scipy.optimize import linear_sum_assignment
 
+from benchmarks.effects import frame_rates
 from benchmarks.exports import exports
 from benchmarks.measure import Measured, overflight_map
 from benchmarks.rehearsal import rehearsal
@@ -31,6 +32,7 @@ def village(seed, side_m, _, work):
         | scene_of(survey, work / "site")
         | exports(work / "site", work)
         | previews(work / "site")
+        | frame_rates(work / "site")
         | rehearsal(work / "site", survey.area.bounds + np.tile(_ORIGIN, 2), work)
     )
 

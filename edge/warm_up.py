@@ -16,13 +16,18 @@ from edge.rehearsal.answers import route
 from edge.rehearsal.request import Post, RouteAsk
 from edge.scene.run import make_scene
 from edge.site.folder import Site
+from edge.site.placed import Placing, place
 from mission.sim.survey import Survey, survey_camera
 from mission.sim.village import Village
 from mission.sim.world import World
 from processing.export.cloud import write_points
 from processing.geo.attitude import camera_from_site
 from processing.infrared.fast.ambient import ambient
+from processing.infrared.fast.puffs import draw_puffs
 from processing.infrared.fast.spectra import lights_of
+from processing.infrared.optics import optics_of
+from processing.infrared.props.body import Obstacles
+from processing.infrared.smoke import Veil
 from processing.infrared.spectrum import Band
 from processing.infrared.weather import Weather
 from processing.mesh.shape import build_shape
@@ -62,9 +67,12 @@ def _scene(folder: Path) -> None:
     route(folder / "scene", RouteAsk(points=[start, end], way="hidden", watchers=[Post(at=start)]))
     preview, band = Preview(Site(folder / "scene"), lambda *_: None), Band.named("lwir")
     noon = Occasion(zoned_time("2026-06-21T12:00Z"), Weather())
-    preview.render(noon, preview.from_above(preview.stage.box, 32, 32), [band], "reference", 2)
-    moment = preview.moment(noon)
-    ambient(preview.stage, preview.exposure, moment, band, lights_of(moment, band), 0 * moment.kelvins)
+    place(preview.site, preview.frame, "fire", Placing(kind="fire", points=[start]))
+    view, moment, instant = preview.from_above(preview.stage.box, 32, 32), preview.moment(noon), preview.instant(noon)
+    frame, optics = preview.render(noon, view, [band], "reference", 2), optics_of(moment.sky, (band,), 0)
+    ambient(preview.stage, preview.exposure, moment, band, lights_of(moment, band), *[0 * moment.kelvins] * 2)
+    with _ONE_THREAD() as helper:
+        draw_puffs(frame, Veil(moment, instant, view, optics, Obstacles(preview.stage, ())), view, optics, helper)
 
 
 if __name__ == "__main__":

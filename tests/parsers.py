@@ -6,6 +6,8 @@ import re
 import warnings
 from pathlib import Path
 
+import cv2
+
 from edge.settings import read_settings
 from mission.formats.areas import read_regions
 from mission.formats.documents import Unreadable
@@ -18,13 +20,18 @@ from mission.planning import equipment
 from processing import infrared
 from processing.errors import OverflightError
 from processing.geo.textfiles import read_geo, read_marks
+from processing.infrared.ies import read_ies
+from processing.infrared.lamps import read_spectrum
 from processing.infrared.material import materials
 from processing.infrared.spectrum import Band
 from processing.infrared.station import Station
 from processing.photos.tags import read_tags
 from processing.photos.wholeness import check_picture, picture_digest
+from processing.tiling.samples import read_sample
 from tests.flights import survey
 from tests.logs import Flight
+from tests.tiles import meadow
+from tests.yard import ies_file
 
 _RING = [[9, 47.2], [9.002, 47.2], [9.002, 47.202], [9, 47.2]]
 _KML = "<kml><Placemark><Polygon><outerBoundaryIs><LinearRing><coordinates>{}</coordinates>{}"
@@ -78,6 +85,8 @@ def samples(folder, photo):
         "a.srt": ("".join(map(_CUE.format, range(1, 4))), read_srt),
         "weather.csv": (f"time_end_utc,t_air,rh,wind\n{hours}", Station.read),
         "band.csv": ("um,response\n8,0\n9,1\n11,0.8\n12,0\n", lambda path: Band.named(str(path))),
+        "lamp.ies": (ies_file(), read_ies),
+        "spectrum.csv": ("um,power\n0.8,0\n0.85,1\n0.9,0\n", read_spectrum),
         "settings.toml": ('port = 8081\nnames = ["a.local"]\nhot_c = 80.5\n', read_settings),
         "material.toml": (
             min(Path(infrared.__file__).parent.glob("materials/*.toml")).read_text(),
@@ -93,6 +102,7 @@ def samples(folder, photo):
             Flight([100, 103, 106]).log(("feedback", "camera")),
             lambda path: (read_triggers([path]), read_tracks([path])),
         ),
+        "sample.png": (cv2.imencode(".png", meadow(48)[0])[1].tobytes(), read_sample),
         "a.jpg": (photo.read_bytes(), _photo),
     }
 

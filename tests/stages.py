@@ -12,12 +12,10 @@ from processing.infrared.fast.renderer import FastRenderer
 from processing.infrared.material import Material
 from processing.infrared.moment import Moment
 from processing.infrared.pieces import Piece
-from processing.infrared.reference import render_reference
+from processing.infrared.reference.renderer import render_reference
 from processing.infrared.sky import Sky
 from processing.infrared.spectrum import MIDDLES_UM, planck
 from processing.infrared.staging import assembled
-
-_SIDE = 24
 
 
 @dataclass
@@ -29,18 +27,21 @@ class Panel:
     up: tuple
     material: Material
     kelvin: float
+    paved: float = 0
+    side: int = 24
+    """Of its grid of probes."""
 
     def piece(self, kind):
         def at(shares):
             return self.middle + (2 * shares - 1) @ np.array([self.right, self.up], float)
 
         corners, normal = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float), np.cross(self.right, self.up)
-        cells = np.indices((_SIDE, _SIDE)).reshape(2, -1).T[:, ::-1] + 0.5
-        sheet = Sheet(np.full((1, 1), kind, np.uint16), np.array([[[100, 128, 255, 255]]], np.uint8))
+        cells = np.indices((self.side, self.side)).reshape(2, -1).T[:, ::-1] + 0.5
+        sheet = Sheet(np.full((1, 1), kind, np.uint16), np.array([[[100, 128, 255, self.paved]]], np.uint8))
         mesh = at(corners), np.tile(normal, (4, 1)), np.array([(0, 1, 2), (0, 2, 3)])
-        slots = np.arange(_SIDE**2, dtype=np.int32).reshape(_SIDE, _SIDE)
-        probes = at(cells / _SIDE), np.tile(normal, (len(cells), 1)), 0 * cells
-        return Piece(*mesh, sheet, 0 * corners + 0.5, corners * _SIDE, slots, *probes)
+        slots = np.arange(self.side**2, dtype=np.int32).reshape(self.side, self.side)
+        probes = at(cells / self.side), np.tile(normal, (len(cells), 1)), 0 * cells
+        return Piece(*mesh, sheet, 0 * corners + 0.5, corners * self.side, slots, *probes)
 
 
 def matt(*reflectances, um=(0.4, 14.3), **more):
@@ -69,22 +70,28 @@ def closed_box(material, kelvin):
     ]
 
 
-def rendered(engine, panels, sky, view, bands, samples=16):
+def rendered(engine, panels, sky, view, bands, samples=16, instant=None):
     stage = assembled([panel.piece(kind) for kind, panel in enumerate(panels)], ["panel"] * len(panels), (0, 0, 1, 1))
     moment = Moment(
-        [each.material for each in panels], np.float32([each.kelvin for each in panels]).repeat(_SIDE**2), sky
+        [each.material for each in panels],
+        np.float32([each.kelvin for each in panels]).repeat([each.side**2 for each in panels]),
+        sky,
     )
     if engine == "reference":
-        return render_reference(stage, moment, view, bands, samples)
-    return FastRenderer(stage, Lookout(stage).exposure(1, lambda _: None)).render(moment, view, bands)
+        return render_reference(stage, moment, view, bands, samples, 1, instant)
+    return FastRenderer(stage, Lookout(stage).exposure(1, lambda _: None)).render(moment, view, bands, instant)
+
+
+def plain_pixels(frame):
+    """Those that are neither sky nor on a silhouette."""
+    near = 1 / frame.ranges_m
+    with np.errstate(invalid="ignore"):
+        return ~(np.abs(ndimage.laplace(near)) > 0.01 * ndimage.maximum_filter(near, 3)) & (frame.kinds >= 0)
 
 
 def agreement(fast, reference, bands):
     """Away from silhouettes: the mean kelvin and the share within 1 K, or the mean difference over the mean."""
-    near = 1 / reference.ranges_m
-    with np.errstate(invalid="ignore"):
-        broken = np.abs(ndimage.laplace(near)) > 0.01 * ndimage.maximum_filter(near, 3)
-    plain, found = ~broken & (reference.kinds >= 0), {}
+    plain, found = plain_pixels(reference), {}
     for band, ours, true in zip(bands, fast.radiances[:, plain], reference.radiances[:, plain], strict=True):
         if band.thermal:
             errors_k = np.abs(band.apparent_k(ours) - band.apparent_k(true))

@@ -14,12 +14,14 @@ from edge.appliance.sites import site_name
 from edge.infrared.studio import Studio
 from edge.pilot.tower import Tower
 from edge.rehearsal.desk import Desk
+from edge.tiling.bench import Bench
 from webui import (
     access,
     control,
     export,
     fly,
     gaps,
+    ground,
     infrared,
     live,
     maps,
@@ -27,6 +29,7 @@ from webui import (
     measure,
     model,
     photos,
+    placed,
     plan,
     rehearsal,
     scene,
@@ -46,6 +49,7 @@ _SCREENS = (
     export,
     fly,
     gaps,
+    ground,
     infrared,
     live,
     maps,
@@ -53,6 +57,7 @@ _SCREENS = (
     measure,
     model,
     photos,
+    placed,
     plan,
     rehearsal,
     scene,
@@ -73,6 +78,7 @@ def create_app(appliance: Appliance, listening_on: str = "127.0.0.1", names: Ite
         "DOOR": Door(appliance),
         "TOWER": Tower(appliance),
         "STUDIO": Studio(),
+        "BENCH": Bench(),
         "REHEARSAL": Desk(),
         "LISTENING_ON": listening_on,
         "NAMES": own_names() | {name.lower() for name in names},

@@ -40,7 +40,7 @@ def index(site_id: str) -> tuple[dict[str, Any], int]:
 @blueprint.get("/sites/<site_id>/rehearsal/<version>/<name>")
 @allow("viewer")
 def packed(site_id: str, version: str, name: str) -> Response:
-    if not (re.fullmatch(r"[0-9a-f]{12}", version) and re.fullmatch(r"first\.glb|(overview|\d+-\d)\.jpg", name)):
+    if not (re.fullmatch(r"[0-9a-f]{12}", version) and re.fullmatch(r"first\.glb|(overview|tiles|\d+-\d)\.jpg", name)):
         abort(404)
     response = send_from_directory(packs_of(site_of(site_id)).absolute() / version, name)
     if name == "first.glb":

@@ -60,7 +60,7 @@ def orbit(site_id: str, number: int) -> dict[str, Any]:
 
 def checked_id(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
-        abort(400, "A repaint's id is 1 to 40 letters, digits, hyphens and underscores.")
+        abort(400, "An id is 1 to 40 letters, digits, hyphens and underscores.")
     return name
 
 

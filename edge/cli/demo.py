@@ -1,7 +1,6 @@
 """overflight demo"""
 
 import itertools
-import os
 import signal
 import sys
 from contextlib import ExitStack, suppress
@@ -10,7 +9,7 @@ from pathlib import Path
 import click
 
 from edge.cli.options import data_option
-from edge.jobs.due import NO_REFINE
+from edge.jobs.due import starts_unasked
 from edge.pilot import SPEEDUP
 
 
@@ -53,7 +52,7 @@ def demo_command(site: Path | None, no_serve: bool, as_json: bool, data: Path) -
         if urls:
             click.echo(f"The map is at {urls[0]}. Ctrl-C stops serving.", err=True)
             with suppress(KeyboardInterrupt):
-                if not status and not os.environ.get(NO_REFINE):
+                if not status and starts_unasked():
                     click.echo("Its model and its scene follow in a few minutes, and then its infrared.", err=True)
                     click.echo(f"Through a thermal sight at 03:00: {end_in_infrared(site, urls[0])}", err=True)
                 signal.pause()

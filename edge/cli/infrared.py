@@ -1,4 +1,4 @@
-"""overflight ir render, temperature and transmission"""
+"""overflight ir render, tiles, temperature and transmission"""
 
 import json
 import math
@@ -40,9 +40,8 @@ def _given(options: dict[str, Any], names: tuple[str, ...] | None = None) -> dic
 def _tell(result: dict[str, Any], as_json: bool) -> None:
     for note in [] if as_json else result["notes"]:
         click.echo(printable(f"Note: {note}"), err=True)
-    click.echo(
-        json.dumps(result, indent=2) if as_json else printable(f"Wrote {result['file']}, which is a prediction.")
-    )
+    more = f" and {len(result['files']) - 1:,} more files" if len(result.get("files", ())) > 1 else ""
+    click.echo(json.dumps(result, indent=2) if as_json else printable(f"Wrote {result['file']}{more}: a prediction."))
 
 
 @click.group("ir")
@@ -72,11 +71,17 @@ def infrared_command() -> None:
 @click.option("--heading", "heading_deg", type=_Number(-360, 360), metavar="DEGREES", help="From true north.")
 @click.option("--pitch", "pitch_deg", type=_Number(-90, 90), metavar="DEGREES", help="-90 is straight down.")
 @click.option("--fov", "field_deg", type=_Number(0.5, 140), metavar="DEGREES", help="Across: 40 by default.")
+@click.option("--along", metavar="ROUTE", help="A sequence along a GPX file, or a route that the site keeps.")
+@click.option("--speed", "speed_m_s", type=_Number(0.01, 300), metavar="M/S", help="Along it: 1.4 by default.")
+@click.option("--until", metavar="ISO", help="A sequence from --time to this.")
+@click.option("--frames", type=click.IntRange(2), metavar="N", help="By default 10 a second, or one a half hour.")
 @click.option("--size", default="640x512", metavar="WxH", help="640x512 by default.")
 @click.option("--low", "low_c", type=float, metavar="C", help="The night's coldest air.")
 @click.option("--high", "high_c", type=float, metavar="C", help="The day's warmest air.")
 @click.option("--cloud", type=float, metavar="PERCENT", help="10 by default.")
+@click.option("--cloud-base", "cloud_base_m", type=float, metavar="M", help="Makes the cloud a broken layer.")
 @click.option("--wind", "wind_m_s", type=float, metavar="M/S", help="2 by default.")
+@click.option("--wind-from", "wind_from_deg", type=float, metavar="DEGREES", help="270 by default.")
 @click.option("--humidity", type=float, metavar="PERCENT", help="70 by default.")
 @click.option("--weather", "station", type=_FILE, metavar="FILE.csv", help="A station's readings, in place of those.")
 @_visibility_option
@@ -96,13 +101,17 @@ def infrared_command() -> None:
 def render(site: Path, out: Path, names: str, time: str, place: str | None, as_json: bool, **options: Any) -> None:
     """Draw a site's scene: a .tif of float32 W/m2/sr, or a .png as a sight shows it.
 
+    A sequence goes to numbered files, or to an .mp4.
+
     \b
     Example:
       overflight ir render site --band lwir --time 2026-06-21T03:00+02:00 --low 12 --high 26 --out night.png
       overflight ir render site --band mwir,lwir --time 2026-06-21T12:00Z --from 47.3,8.2 --height 80 --out noon.tif
+      overflight ir render site --band lwir --time 2026-06-21T00:00Z --until 2026-06-22T00:00Z --out day.mp4
     """
     from edge.infrared.pictures import Order, render_to_file
-    from edge.infrared.request import Occasion, Viewpoint, zoned_time
+    from edge.infrared.request import Occasion, zoned_time
+    from edge.infrared.sequences import Course
     from mission.formats.places import parse_place
     from processing.infrared.sensor import Sensor
     from processing.infrared.spectrum import Band
@@ -114,18 +123,25 @@ def render(site: Path, out: Path, names: str, time: str, place: str | None, as_j
         raise OverflightError("Give --size as width x height, each from 8 to 4096, as in 640x512.")
     if (span := options.pop("span")) and not re.fullmatch(r" *-?\d*\.?\d+(e-?\d+)? *, *-?\d*\.?\d+(e-?\d+)? *", span):
         raise OverflightError("Give --span as two numbers, as in 5,25.")
-    if (aims := _given(options, _AIMS)) and not place:
+    aims, course = _given(options, _AIMS), _given(options, ("along", "speed_m_s", "until", "frames"))
+    if aims and not (place or "along" in course):
         raise OverflightError("--height, --heading, --pitch and --fov need a viewpoint. Add --from LAT,LON.")
-    at = parse_place(place) if place else None
-    plain: dict[str, Any] = {} if out.suffix.lower() == ".png" else {"blur_px": 0, "noise_k": 0}
+    if place and "along" in course:
+        raise OverflightError("Give --from for one viewpoint, or --along for a route, but not both.")
+    if course and not course.keys() & {"along", "until"}:
+        raise OverflightError("--frames and --speed are for a sequence. Add --along ROUTE, or --until TIME.")
+    aims |= dict(zip(("lat", "lon"), parse_place(place), strict=True)) if place else {}
+    course |= {"until": zoned_time(course["until"])} if "until" in course else {}
+    plain: dict[str, Any] = {"blur_px": 0, "noise_k": 0} if out.suffix.lower().startswith(".tif") else {}
     sensor = Sensor(
         span=span and tuple(map(float, span.split(","))), **plain | _given(options, ("blur_px", "noise_k", "palette"))
     )
     order = Order(
         tuple(map(Band.named, names.split(","))),
-        Viewpoint(lat=at[0], lon=at[1], **aims) if at else None,
+        aims,
         (int(size[1]), int(size[2])),
         sensor=sensor,
+        course=Course(**course) if course else None,
         **_given(options, ("engine", "add_up", "kelvin")),
     )
     station = options.pop("station")
@@ -133,6 +149,31 @@ def render(site: Path, out: Path, names: str, time: str, place: str | None, as_j
     with working() as show:
         result = render_to_file(site, occasion, order, out, show)
     _tell(result, as_json)
+
+
+@infrared_command.command()
+@click.argument("sample", type=_FILE)
+@click.option("--out", required=True, metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--colours", type=click.Choice(["2", "3", "4"]), default="4", help="4 by default: 256 tiles.")
+@click.option("--size", type=click.Choice(["32", "64", "128", "256"]), help="128 pixels, if the sample has room.")
+@click.option("--materials", type=_FILE, metavar="MAP.png", help="The sample's materials, each in one flat colour.")
+@click.option("--even", is_flag=True, help="Take out broad changes of light first.")
+@json_option
+def tiles(
+    sample: Path, out: Path, colours: str, size: str | None, materials: Path | None, even: bool, as_json: bool
+) -> None:
+    """Make Wang tiles of a picture of ground. tile_0120.png has the corners 0, 1, 2, 0 at NW, NE, SE and SW.
+
+    \b
+    Example:
+      overflight ir tiles meadow.png --materials meadow-map.png --colours 3 --out tiles
+    """
+    from edge.tiling.files import tiles_to_folder
+
+    with working() as show:
+        result = tiles_to_folder(sample, materials, out, int(colours), int(size) if size else None, even, show)
+    words = f"Wrote {result['tiles']} tiles of {result['size']} pixels to {out}."
+    click.echo(json.dumps(result, indent=2) if as_json else printable(words))
 
 
 @infrared_command.command()

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from edge.appliance.sites import rename_site
 from edge.appliance.space import require_room, spelt
-from edge.site.folder import BRIEFING, DATABASE, Site
+from edge.site.folder import BRIEFING, DATABASE, GROUND_TILES, PLACED, Site
 from edge.site.schema import connect
 from edge.site.surveys import refuse_under_pilot
 from processing.errors import OverflightError
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 MOST_BYTES, MOST_FILES = 200 * 10**9, 200_000
 _MANIFEST, _MOST_MANIFEST_BYTES = "overflight-site.json", 50 * 10**6
-_FOLDERS, _FILES = ("photos", "products", "surveys", "trees", "materials"), (DATABASE, "draft.json", BRIEFING)
+_FOLDERS = "photos", "products", "surveys", "trees", "materials", "lights"
+_FILES = DATABASE, "draft.json", BRIEFING, PLACED, GROUND_TILES
 _CHUNK = 1 << 20
 
 

@@ -8,6 +8,7 @@ from edge.export.catalogue import FORMATS
 from edge.export.run import export_site, subject_of
 from edge.site.folder import Site
 from processing.export.gltf import Gltf
+from processing.export.horizon import horizon as land_round
 from processing.export.subject import Choices
 from processing.export.tileset import frame_note
 from processing.files import plain_name
@@ -21,5 +22,5 @@ def export(root: Path, name: str, folder: Path, choices: dict[str, Any]) -> tupl
 
 def horizon(root: Path, dem: Path, out: Path) -> None:
     subject, gltf = subject_of(Site(root), Choices(dem)), Gltf()
-    gltf.scene("horizon", [each.node(gltf) for each in subject.horizon(subject.ground.outline)])
+    gltf.scene("horizon", [land_round(subject.ground, subject.ground.outline, subject.picture.usual).node(gltf)])
     gltf.write(out, frame_note(subject.frame))

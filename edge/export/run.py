@@ -38,8 +38,7 @@ def export_site(root: Path, name: str, out: Path, choices: Choices, overwrite: b
         raise OverflightError(f"{root} is not a site. Make one: overflight map PHOTOS --out {root}")
     if lack := form.lack(site, choices.mesh) or (choices.dem and FORMATS["gltf"].lack(site)):
         raise OverflightError(_LACKS[lack].format(root))
-    if any(out.resolve().is_relative_to(site.root / own) for own in ("products", "photos", "surveys")):
-        raise OverflightError(f"{out} is among the site's own files. Give another place.")
+    site.refuse_own(out)
     before, subject = stamp(site.products / "report.json"), subject_of(site, choices)
     is_folder = out.is_dir() or not out.suffix or not (form.suffix or _names_a_file(name, out))
     if not is_folder and form.suffix and out.suffix.lower() != form.suffix and name != "site":
@@ -70,9 +69,8 @@ def subject_of(site: Site, choices: Choices) -> Subject:
     with closing(SiteView(site)) as view:
         frame, taken_s = view.frame, view.last_taken_s().get(view.survey.get("id", 1))
     taken = None if taken_s is None else datetime(1970, 1, 1) + timedelta(seconds=taken_s)
-    return Subject(
-        site.root, site_name(site), frame or NOWHERE, site.read_report() or {}, markers(site), taken, choices
-    )
+    facts = site_name(site), frame or NOWHERE, site.read_report() or {}, markers(site), taken
+    return Subject(site.root, site.ground_tiles, *facts, choices)
 
 
 def _names_a_file(name: str, out: Path) -> bool:

@@ -1,16 +1,17 @@
 """overflight check: verifying a site, and making again whatever is derived. It changes no photo."""
 
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, get_args
 
 from edge.mapper.run import MapRequest, map_photos
+from edge.refine.crew import OnProgress
 from edge.refine.run import refine_site
 from edge.rehearsal.briefing import read_briefing
 from edge.scene.run import make_scene
 from edge.site.cache import drop_damaged
 from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS, SCENE_PRODUCTS, Site
+from edge.site.placed import read_placed
 from edge.site.salvage import is_sound, salvage
 from edge.site.store import Store
 from edge.site.surveys import refuse_under_pilot, surveys
@@ -18,16 +19,16 @@ from processing.errors import BadPhoto, OverflightError
 from processing.files import whole_file
 from processing.photos.wholeness import picture_digest
 from processing.poses.picture import Quality
+from processing.tiling.tileset import chosen_tiles
 from processing.wholeness import is_whole
 
-Progress = Callable[[str, float], None]
 _OWED = ".rebuilding"
 """Names the quality, and "scene" if there was one, while they are being made again from a plain live map."""
 _LOST = dict.fromkeys(("photos", "surveys"), "Their files are still there. Give any geo.txt again.")
 _MODEL = "mesh.glb", "tiles", "calibration.json"
 
 
-def check_site(root: Path, progress: Progress) -> dict[str, Any]:
+def check_site(root: Path, progress: OnProgress) -> dict[str, Any]:
     site, mended, damaged = Site(root.resolve()), list[str](), list[str]()
     if not (site.database.exists() or (site.photos.is_dir() and (site.root / ".lock").exists())):
         raise OverflightError(f"{root} is not a site. Give the folder that holds site.db.")
@@ -74,7 +75,7 @@ def check_site(root: Path, progress: Progress) -> dict[str, Any]:
     return {"photos": len(rows), "whole_photos": len(rows) - len(faults), "mended": mended, "damaged": damaged}
 
 
-def _rebuild(site: Site, remap: bool, able: bool, wanted: list[str], progress: Progress) -> None:
+def _rebuild(site: Site, remap: bool, able: bool, wanted: list[str], progress: OnProgress) -> None:
     if remap:
         request = MapRequest(site.photos, site.root)
         map_photos(request, lambda now: progress("Mapping again", now.mapped / max(now.expected, 1)))
@@ -98,10 +99,11 @@ def _of_photo(path: Path, digest: str) -> list[str]:
 def _of_the_rest(site: Site) -> list[str]:
     earlier = (each.products / name for each in surveys(site)[:-1] for name in _spoilt(each.products))
     faults = [f"{path}. Map that survey's photos into a new site." for path in earlier]
-    try:
-        read_briefing(site)
-    except OverflightError as error:
-        faults.append(str(error))
+    for read in (read_briefing, read_placed, lambda site: chosen_tiles(site.ground_tiles)):
+        try:
+            read(site)
+        except OverflightError as error:
+            faults.append(str(error))
     return faults
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -16,35 +16,50 @@ import numpy as np
 from edge.appliance.space import require_room
 from edge.infrared.request import Occasion, Viewpoint
 from edge.mapper.workers import worker_count
+from edge.refine.crew import OnProgress
 from edge.site.folder import Site
 from edge.site.map_state import placed_frame
+from edge.site.placed import read_placed, version_of_placed
 from edge.site.repaints import areas_of, stored_repaints
 from edge.site.surface import stamp
 from processing import infrared
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.files import whole_file
+from processing.infrared.clouds import Layer
 from processing.infrared.cover import Paint
-from processing.infrared.day import Day, forcing_until, simulate_day
+from processing.infrared.day import Day, Days, forcing_until, simulate_day
 from processing.infrared.exposure import Exposure, Lookout
 from processing.infrared.fast.renderer import FastRenderer
 from processing.infrared.heavens import Place
 from processing.infrared.material import materials
-from processing.infrared.moment import Frame, Moment
-from processing.infrared.reference import render_reference
-from processing.infrared.sky import sky_at
+from processing.infrared.moment import Frame, Instant, Moment
+from processing.infrared.props.placing import Actor, instant_of
+from processing.infrared.reference.renderer import render_reference
+from processing.infrared.sky import broken_sky, sky_at
 from processing.infrared.spectrum import ZERO_C, Band
 from processing.infrared.stage import Stage
 from processing.infrared.staging import stage_of
 from processing.infrared.station import Station
 from processing.infrared.view import View
+from processing.infrared.waves import Waves
 from processing.infrared.weather import Weather
+from processing.tiling.tileset import chosen_tiles
 
 _T = TypeVar("_T")
 _KEPT = {"stage": 1, "exposure": 1, "day": 4}
-_MAKERS = "cover", "day", "exposure", "heat", "material", "pieces", "stage", "staging", "station", "weather"
-_OVERHEAD_M = 120.0
-Progress = Callable[[str, float], None]
+_MAKERS = "cover", "day", "exposure", "heat", "material", "paving", "pieces", "stage", "staging", "station", "weather"
+_OVERHEAD_M, _LEAST_CLOUD = 120.0, 0.005
+_station = lru_cache(2)(lambda path, _: Station.read(path))
+
+
+class _Date(NamedTuple):
+    """All that a day's temperatures depend on."""
+
+    midnight_s: float
+    weather: Weather
+    station: Station | None
+    within_s: float
 
 
 class NotReady(OverflightError):
@@ -55,7 +70,8 @@ def version_of(site: Site) -> str:
     """It changes with anything of the site's that its pictures depend on."""
     if not (site.database.exists() and (site.products / "scene.glb").exists()):
         raise OverflightError(f"{site.root} has no scene. Make one: overflight scene {site.root}")
-    return _digest(_shape_of(site), [stamp(path) for path in site.materials], stored_repaints(site, of_materials=True))
+    own = [stamp(path) for path in (*site.materials, site.ground_tiles)]
+    return _digest(_shape_of(site), own, stored_repaints(site, of_materials=True))
 
 
 def _shape_of(site: Site) -> str:
@@ -75,19 +91,22 @@ def _digest(*parts: Any) -> str:
 
 
 class Preview:
-    def __init__(self, site: Site, progress: Progress | None) -> None:
+    def __init__(self, site: Site, progress: OnProgress | None) -> None:
         """With no `progress` it makes nothing slow, and raises `NotReady` instead."""
         self.site, self.version, self._progress = site, version_of(site), progress
-        self.frame = frame = placed_frame(site)
-        lon, lat = frame.lon_lat([0, 0]).tolist()
-        self.place, self.materials = Place(lat, lon, frame.true_north_deg()), list(materials(site.materials).values())
-        self._day, self.moment = lru_cache(3)(self._day_of), lru_cache(6)(self._moment)
+        self.frame = placed_frame(site)
+        self.place, self.materials = Place.of(self.frame), list(materials(site.materials).values())
+        self._day, self._days = lru_cache(3)(self._day_of), lru_cache(3)(self._days_of)
+        self._moment, self._actors = lru_cache(6)(self._moment_of), lru_cache(1)(self._actors_of)
+        self._actor: dict[str, Actor] = {}
 
     @cached_property
     def stage(self) -> Stage:
         def make(progress: Callable[[float], None]) -> Stage:
             paints = [Paint(*each) for each in areas_of(stored_repaints(self.site, of_materials=True), self.frame)]
-            return stage_of(self.site.products, self.frame, self.materials, paints)
+            return stage_of(
+                self.site.products, self.frame, self.materials, paints, chosen_tiles(self.site.ground_tiles)
+            )
 
         return self._kept(Stage, self.version, "Naming the materials", make)
 
@@ -99,17 +118,21 @@ class Preview:
         )
 
     def day(self, occasion: Occasion) -> Day:
-        weather = occasion.weather.filled(self.place, occasion.time)
-        if not occasion.station:
-            return self._day(occasion.midnight_s, weather, None, 0)
-        station = Station.read(occasion.station)
-        return self._day(occasion.midnight_s, weather, station, np.mean(station.span_about(occasion.time.timestamp())))
+        return self._day(self._date(occasion.minute))
+
+    def moment(self, occasion: Occasion) -> Moment:
+        return self._moment(occasion.minute)
+
+    def instant(self, occasion: Occasion) -> Instant:
+        actors, days = self._actors(version_of_placed(self.site)), self._days(self._date(occasion.minute))
+        wind, time_s = occasion.weather.wind(self.place.north_deg), occasion.time.timestamp() + occasion.seconds
+        return instant_of(actors, days, wind, occasion.minute.time.timestamp(), time_s, occasion.seconds)
 
     def render(self, occasion: Occasion, view: View, bands: Sequence[Band], engine: str, samples: int = 32) -> Frame:
-        moment = self.moment(occasion)
+        moment, instant = self.moment(occasion), self.instant(occasion)
         if engine == "reference":
-            return render_reference(self.stage, moment, view, bands, samples, worker_count())
-        return self._fast.render(moment, view, bands)
+            return render_reference(self.stage, moment, view, bands, samples, worker_count(), instant)
+        return self._fast.render(moment, view, bands, instant)
 
     def from_above(self, box: Sequence[float] | Array, width: int, height: int) -> View:
         """The least view that holds a box."""
@@ -135,23 +158,51 @@ class Preview:
     def _fast(self) -> FastRenderer:
         return FastRenderer(self.stage, self.exposure)
 
-    def _day_of(self, midnight_s: float, weather: Weather, station: Station | None, within_s: float) -> Day:
+    def _date(self, occasion: Occasion) -> _Date:
+        weather = occasion.weather.filled(self.place, occasion.time).for_heat
+        if not occasion.station:
+            return _Date(occasion.midnight_s, weather, None, 0)
+        station = _station(occasion.station, stamp(occasion.station))
+        return _Date(occasion.midnight_s, weather, station, sum(station.span_about(occasion.time.timestamp())) / 2)
+
+    def _days_of(self, date: _Date) -> Days:
+        forcing = forcing_until(date.midnight_s, self.place, date.weather, date.station, date.within_s)
+        return Days(self.materials, forcing, date.weather.heated, self.stage.usual_kind)
+
+    def _day_of(self, date: _Date) -> Day:
         stage, exposure = self.stage, self.exposure
 
         def make(progress: Callable[[float], None]) -> Day:
-            forcing = forcing_until(midnight_s, self.place, weather, station, within_s)
-            return simulate_day(stage, exposure, self.materials, forcing, weather.heated, worker_count(), progress)
+            return simulate_day(stage, exposure, self._days(date), worker_count(), progress)
 
-        name = _digest(
-            self.version, midnight_s, weather, station and hashlib.sha256(station.path.read_bytes()).digest(), within_s
-        )
+        readings = date.station and hashlib.sha256(date.station.path.read_bytes()).digest()
+        name = _digest(self.version, date.midnight_s, date.weather, readings, date.within_s)
         return self._kept(Day, name, "Working out three days' temperatures", make)
 
-    def _moment(self, occasion: Occasion) -> Moment:
-        day, time_s = self.day(occasion), occasion.time.timestamp()
+    def _moment_of(self, occasion: Occasion) -> Moment:
+        day, time_s, weather = self.day(occasion), occasion.time.timestamp(), occasion.weather
         air_c, cloud = (float(np.interp(time_s, day.times_s, each)) for each in (day.air_c, day.cloud))
-        sky = sky_at(self.place, time_s, occasion.weather.air(float(day.vapour_kpa.mean())), air_c + ZERO_C, cloud)
-        return Moment(self.materials, day.kelvins(time_s), sky)
+        given, wind = (
+            (self.place, time_s, weather.air(float(day.vapour_kpa.mean())), air_c + ZERO_C),
+            weather.wind(self.place.north_deg),
+        )
+        if weather.cloud_base_m and cloud > _LEAST_CLOUD:
+            layer = Layer(cloud, self.stage.ground_m + weather.cloud_base_m, (wind[0], wind[1]))
+            sky = broken_sky(*given, layer, self.stage.ground_m)
+        else:
+            sky = sky_at(*given, cloud)
+        open_k = self._days(self._date(occasion)).open_k(time_s)
+        return Moment(self.materials, day.kelvins(time_s), sky, open_k, Waves.under(wind))
+
+    def _actors_of(self, _: str) -> list[Actor]:
+        """One that has not changed keeps its shadows and its heat."""
+        lights = repr([stamp(path) for path in sorted(self.site.lights.glob("*"))])
+        placings = {name + each.model_dump_json() + lights: each for name, each in read_placed(self.site).items()}
+        self._actor = {
+            key: self._actor.get(key) or Actor(each.prop(self.site, self.frame), self.stage, self.materials)
+            for key, each in placings.items()
+        }
+        return list(self._actor.values())
 
     def _kept(self, kind: type[_T], name: str, doing: str, make: Callable[[Callable[[float], None]], _T]) -> _T:
         folder, called = self.site.cache / "infrared", kind.__name__.lower()

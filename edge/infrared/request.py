@@ -1,7 +1,7 @@
 """What is asked of a preview, and what the web app gets back."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -20,6 +20,13 @@ class Occasion:
     time: datetime
     weather: Weather
     station: Path | None = None
+    seconds: float = 0.0
+    """After its time, at which placed objects start along their routes."""
+
+    @property
+    def minute(self) -> "Occasion":
+        """That of its light and its temperatures, which change once a minute."""
+        return replace(self, time=self.time + timedelta(minutes=self.seconds // 60), seconds=0.0)
 
     @property
     def midnight_s(self) -> float:
@@ -44,6 +51,7 @@ def progress_file(site: Site) -> Path:
     return site.cache / "infrared" / "progress.txt"
 
 
+MOST_SECONDS = 1200
 _Lat = Annotated[float, Field(ge=-90, le=90)]
 _Lon = Annotated[float, Field(ge=-720, le=720)]
 
@@ -66,6 +74,7 @@ class Ask(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     time: Annotated[str, Field(max_length=40)]
+    seconds: Annotated[float, Field(ge=0, le=MOST_SECONDS)] = 0
     band: Literal["visible", "nir", "swir", "mwir", "lwir", "intensifier", "materials"] = "lwir"
     weather: Weather = Weather()
     palette: Literal["white-hot", "black-hot", "iron", "rainbow", "green"] | None = None
@@ -77,7 +86,7 @@ class Ask(BaseModel):
 
     @property
     def occasion(self) -> Occasion:
-        return Occasion(zoned_time(self.time), self.weather)
+        return Occasion(zoned_time(self.time), self.weather, seconds=self.seconds)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ class Studio:
 
     def draw(self, site: Site, ask: Ask) -> dict[str, Any]:
         """The `frame`'s id and its facts; or, while it must wait, what is being done and what `share` of that."""
-        occasion = ask.occasion
+        occasion = ask.occasion.minute
         shot: Shot | None = self._renderer.call(_DRAWING_S, "draw", site.root, ask)
         if not shot:
             return self._prepare(site, occasion)

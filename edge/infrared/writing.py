@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -11,7 +12,8 @@ from rasterio.io import MemoryFile
 from rasterio.transform import from_origin
 
 from processing.arrays import Array
-from processing.files import whole_file
+from processing.errors import OverflightError
+from processing.files import sync, whole_file
 from processing.geo.frame import SiteFrame
 from processing.infrared.view import View
 
@@ -33,9 +35,25 @@ def write_tiff(
         _write(memory.read(), out)
 
 
-def write_png(pictures: Sequence[Array], out: Path) -> None:
-    """Side by side."""
-    _write(cv2.imencode(".png", np.hstack(pictures)[..., ::-1])[1].tobytes(), out)
+def write_png(picture: Array, out: Path) -> None:
+    _write(cv2.imencode(".png", picture[..., ::-1])[1].tobytes(), out)
+
+
+def write_video(pictures: Iterable[Array], rate: int, out: Path) -> None:
+    """MPEG-4, which needs even sides."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".video-", dir=out.parent) as work:
+        video, draft, count = None, Path(work) / "draft.mp4", 0
+        for count, picture in enumerate(pictures, 1):  # noqa: B007
+            even = np.pad(picture[..., ::-1], [(0, side % 2) for side in picture.shape[:2]] + [(0, 0)], "edge")
+            video = video or cv2.VideoWriter(draft, cv2.VideoWriter.fourcc(*"mp4v"), rate, even.shape[1::-1])
+            video.write(even)
+        if video:
+            video.release()
+        if cv2.VideoCapture(draft).get(cv2.CAP_PROP_FRAME_COUNT) != count:
+            raise OverflightError(f"{out} could not be written. Check the free space, or give a smaller --size.")
+        sync(draft)
+        draft.replace(out)
 
 
 def write_rows(heading: str, rows: Iterable[str], out: Path) -> None:

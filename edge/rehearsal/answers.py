@@ -32,6 +32,7 @@ from processing.rehearsal.landing import landing_areas
 from processing.rehearsal.pack import write_pack
 from processing.rehearsal.route import described
 from processing.rehearsal.sight import UNKNOWN, VERDICTS, Watcher, joint_viewshed, line_of_sight
+from processing.tiling.tileset import chosen_tiles
 
 _MOST_STOPS = 20
 _SHED_COLOURS = {0: (30, 70, 170, 90), 1: (255, 70, 40, 110), 2: (255, 214, 40, 120), UNKNOWN: (150, 150, 150, 210)}
@@ -80,7 +81,7 @@ def pack(root: Path, dem: Path | None, folder: Path) -> None:
     shutil.rmtree(folder.parent, ignore_errors=True)
     require_room(root, _PACK_BYTES)
     (draft := folder.with_name("draft")).mkdir(parents=True)
-    write_pack(site.products, placed_frame(site), dem, draft)
+    write_pack(site.products, placed_frame(site), dem, chosen_tiles(site.ground_tiles), draft)
     draft.rename(folder)
 
 
@@ -104,8 +105,7 @@ def sight(root: Path, ask: SightAsk) -> dict[str, Any]:
 
 
 def write_viewshed(root: Path, post: Post, target_m: float, out: Path) -> dict[str, Any]:
-    if out.resolve().is_relative_to(root.resolve() / "products"):
-        raise OverflightError(f"{out} is among the site's own files. Give another place.")
+    Site(root).refuse_own(out)
     ground = _ground(root)
     frame, grid, shed = ground.frame, ground.field.grid, ground.shed([post], target_m)
     placing = Affine.translation(frame.east_m, frame.north_m) * grid.transform
@@ -155,14 +155,18 @@ def landing(root: Path, ask: LandingAsk) -> dict[str, Any]:
 
 
 def heavens(root: Path, midnight: datetime) -> dict[str, Any]:
-    """Each half hour of a day: the ways east, north and up to the sun and the moon, and the moon's light in suns."""
-    frame = placed_frame(Site(root))
-    lon, lat = frame.lon_lat([0, 0]).tolist()
-    place, times_s = Place(lat, lon, frame.true_north_deg()), midnight.timestamp() + 1800 * np.arange(48)
-    rows = [(place.sun(time_s)[0], *place.moon(time_s)) for time_s in times_s.tolist()]
-    return {
-        "half_hours": [{"sun": a.round(4).tolist(), "moon": b.round(4).tolist(), "moonlight": c} for a, b, c in rows]
-    }
+    """Each half hour of a day: the ways east, north and up to the sun and the moon, and the moon's light in suns.
+
+    By night it gives the same way to each bright star that is up, and the logarithm of its light.
+    """
+    place, rows = Place.of(placed_frame(Site(root))), []
+    for time_s in (midnight.timestamp() + 1800 * np.arange(48)).tolist():
+        (sun, _), (moon, moonlight), (ways, suns, _) = place.sun(time_s), place.moon(time_s), place.stars(time_s)
+        stars = np.column_stack([ways, np.log10(suns)])[(ways[:, 2] > 0) & (sun[2] < 0)].round(3).tolist()
+        rows.append(
+            {"sun": sun.round(4).tolist(), "moon": moon.round(4).tolist(), "moonlight": moonlight, "stars": stars}
+        )
+    return {"half_hours": rows}
 
 
 def flight(root: Path) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from processing.analysis.bearings import Compass
 from processing.errors import OverflightError
 
 _LIMIT_S, _PACKING_S, _IDLE_S = 60.0, 600.0, 900.0
-_PACK_FORMAT = 1
+_PACK_FORMAT = 2
 """Raised whenever a pack's content changes, so that no older one is used."""
 
 
@@ -36,9 +36,8 @@ class Desk:
         if not (site.products / "scene.glb").exists():
             raise OverflightError("It needs the clean scene, which View makes.")
         frame, dem = placed_frame(site), dem_for(appliance, site)
-        version = hashlib.sha256(repr((_PACK_FORMAT, stamp(site.products / "scene.glb"), dem)).encode()).hexdigest()[
-            :12
-        ]
+        sources = _PACK_FORMAT, stamp(site.products / "scene.glb"), stamp(site.ground_tiles), dem
+        version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
         self._worker.warm()
         if not (folder := packs_of(site) / version).exists():
             if not self._packing.acquire(blocking=False):

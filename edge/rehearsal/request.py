@@ -4,13 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from edge.infrared.request import zoned_time
+from edge.infrared.request import MOST_SECONDS, zoned_time
 from processing.infrared.weather import Weather
 
 MOST_POINTS = 1000
 _Lon = Annotated[float, Field(ge=-180, le=180)]
 _Lat = Annotated[float, Field(ge=-90, le=90)]
-_Points = Annotated[list[tuple[_Lon, _Lat]], Field(min_length=2, max_length=MOST_POINTS)]
+Place = tuple[_Lon, _Lat]
+_Points = Annotated[list[Place], Field(min_length=2, max_length=MOST_POINTS)]
 _Height = Annotated[float, Field(ge=0, le=5000)]
 _Name = Annotated[str, Field(max_length=60)]
 
@@ -22,7 +23,7 @@ class Strict(BaseModel):
 class Post(Strict):
     """Where someone looks from."""
 
-    at: tuple[_Lon, _Lat]
+    at: Place
     height_m: _Height = 1.7
 
 
@@ -32,7 +33,7 @@ _Posts = Annotated[list[Post], Field(max_length=8)]
 class SightAsk(Strict):
     watchers: Annotated[_Posts, Field(min_length=1)]
     target_m: _Height = 1.7
-    to: tuple[_Lon, _Lat] | None = None
+    to: Place | None = None
 
 
 class RouteAsk(Strict):
@@ -61,7 +62,9 @@ class Show(Strict):
 
     time: Annotated[str, Field(max_length=40), AfterValidator(lambda text: zoned_time(text).isoformat("T", "minutes"))]
     weather: Weather = Weather()
-    band: Literal["eye", "intensifier", "lwir", "mwir", "swir"] = "eye"
+    band: Literal["eye", "intensifier", "lwir", "mwir", "swir", "nir", "visible"] = "eye"
+    seconds: Annotated[float, Field(ge=0, le=MOST_SECONDS)] = 0
+    """For which placed objects have moved."""
     watchers: _Posts = []
     target_m: _Height = 1.7
     route: _Points | None = None

@@ -131,6 +131,7 @@ def _build(
     scene = find_scene(sheets, frame, draft / "ortho.tif", [] if mapless else site_pictures(site), crew)
     crew.tell("Writing the scene")
     summary = write_scene(scene, frame, assets, draft) | {"notes": notes, "repaints_digest": digest_of(repaints)}
+    summary["near_infrared"] = bool(heap.colour_bits and heap.infrared)
     (draft / "scene.json").write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
     return summary
 

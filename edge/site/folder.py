@@ -14,7 +14,7 @@ from typing import Any
 from processing.errors import OverflightError
 from processing.files import sync
 
-DATABASE, BRIEFING = "site.db", "briefing.json"
+DATABASE, BRIEFING, PLACED, GROUND_TILES = "site.db", "briefing.json", "placed.json", "ground-tiles.npz"
 SURVEY_MARK = "begun.txt"
 PRODUCTS = ("ortho.tif", "dsm.tif", "cloud.laz", "cameras.csv", "report.json")
 FROM_A_CLOUD = "cloud"
@@ -78,6 +78,15 @@ class Site:
         return sorted(path for path in self.root.glob("materials/[!.]*") if path.suffix.lower() == ".toml")
 
     @property
+    def lights(self) -> Path:
+        """A user's own intensity diagrams and spectra."""
+        return self.root / "lights"
+
+    @property
+    def ground_tiles(self) -> Path:
+        return self.root / GROUND_TILES
+
+    @property
     def survey(self) -> Path:
         """The newest one's folder."""
         return self.survey_folder(self.survey_number)
@@ -98,6 +107,12 @@ class Site:
     def plan(self) -> Path:
         """The one that the web app draws and flies."""
         return self.survey / "survey.plan"
+
+    def refuse_own(self, out: Path) -> None:
+        """What a command writes must not replace anything of the site's."""
+        own = "products", "photos", "surveys", DATABASE, BRIEFING, PLACED, GROUND_TILES
+        if any(out.resolve().is_relative_to(self.root.resolve() / name) for name in own):
+            raise OverflightError(f"{out} is among the site's own files. Give another place.")
 
     def features(self, photo: int) -> Path:
         return self.cache / "features" / f"{photo}.npz"

@@ -9,11 +9,12 @@ from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
 from processing.export.placed import Placed
 from processing.render.images import to_jpeg
+from processing.scene.classes import Class
 from processing.scene.grid import Grid, grown
 from processing.scene.terrain import SURFACES
 from processing.view.patch import Box
 
-_SIDE = 256
+_SIDE, _DETAIL_GREY = 256, 220
 _TOLERANCE_M, _MOST_VERTICES = 0.018, 1_500_000
 
 
@@ -28,6 +29,9 @@ def exact_ground(ground: Ground, picture: GroundPicture) -> tuple[list[Placed], 
     tolerance_m = max(_TOLERANCE_M, float(np.quantile(errors_m, max(0, 1 - _MOST_VERTICES / errors_m.size))))
     south, east = np.gradient(cv2.blur(heights, (5, 5)), cell_m)
     side, blocks = min(2048, round(_SIDE * cell_m / picture.step_m)), list[Placed]()
+    grey = picture.tiles.detail.levels[0]  # Occlusion only darkens, so its mean is put just under white.
+    detail = cv2.imencode(".jpg", cv2.convertScaleAbs(grey, alpha=_DETAIL_GREY / 128))[1].tobytes()
+    details = {Class.GROUND: (detail, len(grey) * picture.tiles.detail_m)}
     for top in range(0, rows - 1, _SIDE):
         for left in range(0, columns - 1, _SIDE):
             corners = _triangles(errors_m, tolerance_m, top, left)
@@ -45,7 +49,9 @@ def exact_ground(ground: Ground, picture: GroundPicture) -> tuple[list[Placed], 
             jpeg = to_jpeg(picture.of(Box(west, north - _SIDE * cell_m, west + _SIDE * cell_m, north), side), 88)
             kinds = np.maximum(cover[tuple(corners.mean(axis=1).round().astype(int).T)], min(SURFACES))
             parts = [
-                Part(vertices, faces[kinds == kind], normals, Look(surface, picture=jpeg), uvs).compact()
+                Part(
+                    vertices, faces[kinds == kind], normals, Look(surface, picture=jpeg, detail=details.get(kind)), uvs
+                ).compact()
                 for kind, surface in SURFACES.items()
                 if (kinds == kind).any()
             ]

@@ -16,6 +16,7 @@ _ROUGHNESS = {"water": 0.15}
 FRICTION = {"road": 0.8, "wall": 0.7, "bark": 0.7, "water": 0.1, "leaves": 0.3, "pole": 0.4, "fence": 0.5, "box": 0.5}
 USUAL_FRICTION = 0.6
 """Of a boot on it, dry. They are round guesses."""
+_REPEAT = 10497
 _LIGHTS = "KHR_lights_punctual"
 _SUN = {"name": "sun", "type": "directional", "color": [1, 0.97, 0.92], "intensity": 1}
 
@@ -32,6 +33,10 @@ class Look:
     """It is seen from both sides, and only where the picture is opaque."""
     unseen: bool = False
     """It is there for an engine's physics, and is wholly transparent."""
+    repeats: bool = False
+    """Its picture is seamless, and its uvs run past it."""
+    detail: tuple[bytes, float] | None = None
+    """A seamless grey picture that is laid level over it, and its width in metres. It goes out as occlusion."""
 
     @property
     def friction(self) -> float:
@@ -74,7 +79,7 @@ class Gltf:
         key = tuple(parts), tuple(looks or (part.look for part in parts))
         if key not in self._known:
             pairs = (pair for pair in zip(*key, strict=True) if len(pair[0].faces))
-            primitives = [self._geometry(part) | {"material": self._material(look)} for part, look in pairs]
+            primitives = [self._geometry(part, look) | {"material": self._material(look)} for part, look in pairs]
             self._known[key] = self._add("meshes", {"primitives": primitives})
         return self._known[key]
 
@@ -112,7 +117,12 @@ class Gltf:
         self._add("scenes", {"name": name, "nodes": list(nodes)})
 
     def write(self, out: Path, extras: Mapping[str, Any]) -> None:
-        document = {"scene": 0, "samplers": [SAMPLER], **self._document, **self._lists}
+        document = {
+            "scene": 0,
+            "samplers": [SAMPLER, SAMPLER | dict.fromkeys(("wrapS", "wrapT"), _REPEAT)],
+            **self._document,
+            **self._lists,
+        }
         write_container(document, extras, self._size, self._chunks, out)
 
     def _add(self, kind: str, entry: dict[str, Any]) -> int:
@@ -132,7 +142,7 @@ class Gltf:
         accessor = {"bufferView": view, "componentType": COMPONENTS[values.dtype.name], "type": kind}
         return self._add("accessors", accessor | {"count": len(values)} | limits)
 
-    def _geometry(self, part: Part) -> dict[str, Any]:
+    def _geometry(self, part: Part, look: Look) -> dict[str, Any]:
         if part not in self._known:
             normals = np.where(part.normals.any(axis=1, keepdims=True), part.normals, (0, 0, 1))
             arrays = {
@@ -140,6 +150,8 @@ class Gltf:
                 "NORMAL": y_up(normals / np.linalg.norm(normals, axis=1)[:, None]),
             }
             arrays |= {} if part.uvs is None else {"TEXCOORD_0": part.uvs.astype("<f4")}
+            if look.detail:
+                arrays["TEXCOORD_1"] = (part.vertices[:, :2] * (1, -1) / look.detail[1]).astype("<f4")
             self._known[part] = {
                 "attributes": {name: self._accessor(values) for name, values in arrays.items()},
                 "indices": self._accessor(part.faces.astype("<u2" if len(normals) < 0xFFFF else "<u4").ravel()),
@@ -151,17 +163,20 @@ class Gltf:
             colour = [round((each / 255) ** 2.2, 4) for each in look.colour]
             surface = {"baseColorFactor": [*colour, int(not look.unseen)], "metallicFactor": 0}
             surface |= {"roughnessFactor": _ROUGHNESS.get(look.surface, 1)}
-            surface |= {"baseColorTexture": {"index": self._texture(look.picture)}} if look.picture else {}
+            if look.picture:
+                surface["baseColorTexture"] = {"index": self._texture(look.picture, look.repeats)}
             facts = {"surface": look.surface, "friction": look.friction}
             material = {"name": look.surface, "pbrMetallicRoughness": surface, "extras": facts}
             material |= {"alphaMode": "BLEND"} if look.unseen else {}
+            if look.detail:
+                material["occlusionTexture"] = {"index": self._texture(look.detail[0], True), "texCoord": 1}
             cut = {"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": True} if look.cut_out else {}
             self._known[look] = self._add("materials", material | cut)
         return self._known[look]
 
-    def _texture(self, picture: bytes) -> int:
+    def _texture(self, picture: bytes, repeats: bool) -> int:
         if picture not in self._known:
             kind = "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
             image = self._add("images", {"bufferView": self._view(picture), "mimeType": kind})
-            self._known[picture] = self._add("textures", {"sampler": 0, "source": image})
+            self._known[picture] = self._add("textures", {"sampler": int(repeats), "source": image})
         return self._known[picture]

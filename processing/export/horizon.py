@@ -1,5 +1,7 @@
 """The DEM round a map, as one mesh that grows coarser with distance."""
 
+from dataclasses import replace
+
 import numpy as np
 import shapely
 from scipy.spatial import Delaunay
@@ -10,6 +12,7 @@ from processing.export.ground import Ground
 from processing.export.placed import Placed
 from processing.render.images import to_jpeg
 from processing.scene.grid import grown
+from processing.tiling.tileset import TileSet
 
 _TUCK_M, _UNDER_M = 0.75, 0.02
 """It starts this far inside the hole, and this far beneath it, so that no sky shows between."""
@@ -42,6 +45,14 @@ def horizon(ground: Ground, hole: shapely.Geometry, colour: Array) -> Placed:
     vertices, uvs = np.column_stack([xy, ground.heights(xy) - _UNDER_M]), (xy - (west, north)) / size_m * (1, -1)
     part = Part(vertices, faces, _normals(ground, xy), Look("ground", picture=picture), uvs)
     return Placed("horizon", "horizon", [part.compact()])
+
+
+def paved(land: Placed, tiles: TileSet) -> Placed:
+    """For an engine, which lights it and has no shader of ours: the atlas of Wang tiles, repeated."""
+    (part,), atlas = land.parts, tiles.paving.levels[0]
+    look = Look("ground", picture=to_jpeg(atlas, 88), repeats=True)
+    uvs = part.vertices[:, :2] * (1, -1) / (len(atlas) * tiles.texel_m)
+    return replace(land, parts=[replace(part, look=look, uvs=uvs)])
 
 
 def _normals(ground: Ground, xy: Array) -> Array:

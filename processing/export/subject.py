@@ -14,9 +14,10 @@ import shapely
 from processing.arrays import Array
 from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
-from processing.export.horizon import horizon
+from processing.export.horizon import horizon, paved
 from processing.export.placed import Placed, read_placed
 from processing.geo.frame import SiteFrame
+from processing.tiling.tileset import chosen_tiles
 from processing.view.mosaic import GeoTiff, Mosaic
 
 Feature = tuple[shapely.Geometry, dict[str, Any]]
@@ -36,6 +37,7 @@ class Choices:
 @dataclass(eq=False)
 class Subject:
     root: Path
+    ground_tiles: Path
     name: str
     frame: SiteFrame
     report: dict[str, Any]
@@ -86,10 +88,10 @@ class Subject:
 
     @cached_property
     def picture(self) -> GroundPicture:
-        return GroundPicture(self.scene, self.ground)
+        return GroundPicture(self.scene, self.ground, chosen_tiles(self.ground_tiles))
 
     def horizon(self, hole: shapely.Geometry) -> list[Placed]:
-        return [horizon(self.ground, hole, self.picture.usual)] if self.choices.dem else []
+        return [paved(horizon(self.ground, hole, self.picture.usual), self.picture.tiles)] if self.choices.dem else []
 
     @property
     def origin(self) -> Array:

@@ -11,13 +11,16 @@ from scipy.spatial import KDTree
 
 from processing.arrays import Array
 from processing.infrared.material import Material
+from processing.infrared.paving import TONE, GroundTiles
 from processing.infrared.spectrum import TONING
-from processing.infrared.stage import GRAIN, TONE
+from processing.infrared.stage import GRAIN
 from processing.scene.grid import Grid, grown, opened
+from processing.tiling.tileset import TileSet
 
 _KIN = dict.fromkeys(("road", "water"), "ground") | dict.fromkeys(("needles", "twigs"), "leaves")
 """A paint for one is a paint for the other."""
 _SMOOTHING_M = {"ground": 0.5, "road": 3.0, "water": 10.0}
+_SAMPLE_SMOOTHING_PX = 2.5
 _LIGHTNESS = 0.45
 """It counts for less than hue, since photos have shadows in them."""
 _CONTRAST, _GRAIN_M, _MOST_GRAIN = 1.3, 1.2, 0.35
@@ -40,7 +43,8 @@ class Sheet(NamedTuple):
 
 class Palette:
     def __init__(self, materials: Sequence[Material], paints: Sequence[Paint]) -> None:
-        self._materials, numbers = materials, {each.name: number for number, each in enumerate(materials)}
+        self._materials = materials
+        self._numbers = numbers = {each.name: number for number, each in enumerate(materials)}
         self._paints = [(paint.area, numbers[paint.material]) for paint in paints if paint.material in numbers]
         self._lightest = np.array([0.99 / max(each.spectrum[TONING > 0].max(), 0.01) for each in materials])
         self._table = cache(self._table_for)
@@ -63,6 +67,16 @@ class Palette:
             if min((part := Grid.over(area.bounds, grid.cell_m).within(grid)).shape):
                 kinds[grid.window(part)][part.covered(area)] = kind
         return self.sheet(picture, kinds, grid.cell_m)
+
+    def of_sample(self, sample: Array) -> Array:
+        """Each texel's material, in a picture of open ground."""
+        return self._nearest("ground", cv2.GaussianBlur(sample, (0, 0), _SAMPLE_SMOOTHING_PX))
+
+    def of_tiles(self, tiles: TileSet) -> GroundTiles:
+        """A material that was not named, or is no longer known, is guessed from its colour."""
+        named = np.array([self._numbers.get(name, -1) for name in tiles.names] or [-1])[tiles.labels]
+        kinds = np.where(named >= 0, named, self.of_sample(tiles.sample))
+        return GroundTiles.of(tiles, kinds, self.sheet(tiles.sample, kinds, tiles.texel_m).detail[..., 0])
 
     def solid(self, picture: Array, masks: dict[str, Array], texel_m: float, at: Array) -> Sheet:
         """One material for each of its surfaces, and glass for the small dark patches of a wall."""
@@ -90,7 +104,7 @@ class Palette:
         usual = cv2.resize(cv2.GaussianBlur(_shrunk(relative, factor), (0, 0), 2), kinds.shape[::-1])
         grain = ((1 - relative / usual) + 0.3 * (1 - usual)).clip(-_MOST_GRAIN, _MOST_GRAIN)
         planes = cv2.convertScaleAbs(tones, alpha=TONE), cv2.convertScaleAbs(grain, alpha=GRAIN * coarse, beta=128)
-        return Sheet(kinds, cv2.merge([*planes, opacity, opacity]))
+        return Sheet(kinds, cv2.merge([*planes, opacity, 0 * opacity]))
 
     def _paints_for(self, use: str) -> list[tuple[shapely.Geometry, int]]:
         def family(name: str) -> str:

@@ -1,11 +1,12 @@
 """Every probe's temperature through one day, after the two days before it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from processing.arrays import Array
+from processing.infrared.atmosphere import between
 from processing.infrared.exposure import CHUNK, Exposure, Lookout, in_chunks
 from processing.infrared.heat import Balance, Surfaces
 from processing.infrared.heavens import Place
@@ -17,6 +18,7 @@ from processing.infrared.weather import DAY_S, Forcing, Weather, forcing_of
 
 _STEP_S, _DAYS, _KEPT_EVERY = 900, 3, 2
 _STEPS = DAY_S // _STEP_S
+_KEPT = np.arange((_DAYS - 1) * _STEPS - 1, _DAYS * _STEPS, _KEPT_EVERY)
 _PER_K = 100
 _IN_VIEW = 0.5
 """A material's curve is of its probes that see this share of the sky that they would in the open."""
@@ -53,32 +55,53 @@ def forcing_until(start_s: float, place: Place, weather: Weather, station: Stati
     return forcing_of(station.readings((times_s + DAY_S * days).clip(first_s, last_s)), times_s, place, weather)
 
 
+class Days:
+    """The three days of a forcing, for any surfaces. The first two take the last one's shadows."""
+
+    def __init__(self, materials: Sequence[Material], forcing: Forcing, heated: bool, ground: int) -> None:
+        self._balance, self.forcing, self._given = (
+            Balance(materials, forcing, heated, ground),
+            forcing,
+            (heated, ground),
+        )
+        self._materials, shining = materials, (forcing.direct.reshape(_DAYS, -1) > 5).any(axis=0)
+        self._rows = np.tile(np.where(shining, np.cumsum(shining), 0), _DAYS)
+        self.suns = forcing.suns[-_STEPS:][shining]
+        """The ways to the sun, for which surfaces say whether they are lit."""
+        self.times_s = forcing.times_s[_KEPT] + _STEP_S / 2
+
+    def celsius(self, surfaces: Surfaces) -> Array:
+        """At each of `times_s`."""
+        lit = np.vstack([np.zeros(len(surfaces.sky), bool), *surfaces.lit])
+        return self._balance.temperatures(replace(surfaces, lit=lit), self._rows, _KEPT)
+
+    def open_k(self, time_s: float) -> Array:
+        """Of each material, level and in the open."""
+        return between(time_s, self.times_s, self._balance.in_the_open[_KEPT]) + ZERO_C
+
+    def moving(self, speed_m_s: float) -> "Days":
+        forcing = replace(self.forcing, wind_m_s=np.hypot(self.forcing.wind_m_s, speed_m_s))
+        return Days(self._materials, forcing, *self._given)
+
+
 def simulate_day(
     stage: Stage,
     exposure: Exposure,
-    materials: Sequence[Material],
-    forcing: Forcing,
-    heated: bool,
+    days: Days,
     threads: int = 1,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Day:
-    """The days before take the last one's shadows."""
-    ground = int(np.bincount(stage.probe_kinds[stage.probe_normals[:, 2] > 0.9], minlength=1).argmax())
-    balance, lookout, sky = Balance(materials, forcing, heated, ground), Lookout(stage), exposure.rings.sum(axis=1)
-    ways, shining = forcing.suns[-_STEPS:], (forcing.direct.reshape(_DAYS, -1) > 5).any(axis=0)
-    suns = np.tile(np.where(shining, np.cumsum(shining), 0), _DAYS)
-    kept = np.arange((_DAYS - 1) * _STEPS - 1, _DAYS * _STEPS, _KEPT_EVERY)
-    probes = np.empty((len(kept), len(sky)), np.int16)
+    lookout, sky, forcing, materials = Lookout(stage), exposure.rings.sum(axis=1), days.forcing, stage.names
+    probes = np.empty((len(_KEPT), len(sky)), np.int16)
 
     def work(some: slice) -> None:
-        lit = np.vstack([np.zeros(len(sky[some]), bool), *lookout.lit(some, ways[shining])])
-        surfaces = Surfaces(stage.probe_kinds[some], stage.probe_normals[some], sky[some], lit)
-        probes[:, some] = np.round(balance.temperatures(surfaces, suns, kept) * _PER_K).clip(-32_000, 32_000)
+        surfaces = Surfaces(stage.probe_kinds[some], stage.probe_normals[some], sky[some], lookout.lit(some, days.suns))
+        probes[:, some] = np.round(days.celsius(surfaces) * _PER_K).clip(-32_000, 32_000)
 
     for done, _ in enumerate(in_chunks(len(sky), work, threads), 1):
         progress(min(1, done * CHUNK / len(sky)))
     kinds = stage.probe_kinds[in_view := sky > _IN_VIEW * (1.05 + stage.probe_normals[:, 2]) / 2].astype(np.int64)
     counts = np.bincount(kinds, minlength=len(materials))
     curves_c = np.array([np.bincount(kinds, row[in_view], len(materials)) for row in probes]) / counts.clip(1) / _PER_K
-    weather = forcing.air_c[kept], forcing.cloud[kept], forcing.vapour_kpa[kept]
-    return Day(forcing.times_s[kept] + _STEP_S / 2, probes, *weather, curves_c, counts)
+    weather = forcing.air_c[_KEPT], forcing.cloud[_KEPT], forcing.vapour_kpa[_KEPT]
+    return Day(days.times_s, probes, *weather, curves_c, counts)

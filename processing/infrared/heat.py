@@ -36,6 +36,8 @@ class Surfaces:
     """The share of its view that is sky."""
     lit: Array
     """For each position of the sun, whether each is in its beam."""
+    heat: Array | float = 0.0
+    """W/m2 that it gets from within, as from an engine."""
 
     @classmethod
     def level(cls, count: int) -> "Surfaces":
@@ -70,7 +72,9 @@ class Balance:
         if kept is not None:
             rows[kept] = np.arange(len(kept))
         out, slabs = np.empty((rows.max() + 1, len(kinds)), _f), self._start[kinds]
-        facts = np.column_stack([surfaces.normals, surfaces.sky, self._absorbs[kinds]]).astype(_f)
+        facts = np.column_stack(
+            [surfaces.normals, surfaces.sky, self._absorbs[kinds], 0 * surfaces.sky + surfaces.heat]
+        ).astype(_f)
         suns = np.zeros(len(steps), np.int64) if suns is None else suns
         _advance(self._traits[kinds], facts, np.ascontiguousarray(surfaces.lit), steps, suns, rows, slabs, out)
         return out, slabs
@@ -152,7 +156,7 @@ def _surface(own: Array, seen: Array, lit: Array, now: Array, under: Array, skin
         beam = direct * facing if (facing > zero) & lit[i] else zero
         kelvin, warmer = last + _f(ZERO_C), last - air
         glow = own[_EMISSIVITY, i] * _f(STEFAN) * kelvin * kelvin * kelvin
-        gain = seen[4, i] * (beam + sky * diffuse + (one - sky) * glare) - glow * kelvin
+        gain = seen[4, i] * (beam + sky * diffuse + (one - sky) * glare) - glow * kelvin + seen[5, i]
         gain += own[_EMISSIVITY, i] * (sky * longwave + (one - sky) * nearby)
         mixing = own[_STILL, i] + own[_WINDY, i] * wind + _f(_FREE) * np.sqrt(warmer if warmer > zero else zero)
         half = _f(0.5) * slope * warmer

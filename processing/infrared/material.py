@@ -21,7 +21,20 @@ INTERVALS_UM = 0.4, 0.5, 0.6, 0.7, 0.9, 1.3, 1.5, 1.8, 2.5, 3, 3.5, 4.2, 5, 8, 9
 _MOST_BYTES, _MOST_MATERIALS = 5_000_000, 4000
 
 Use = Literal[
-    "ground", "road", "water", "roof", "wall", "window", "pole", "fence", "box", "bark", "leaves", "needles", "twigs"
+    "ground",
+    "road",
+    "water",
+    "roof",
+    "wall",
+    "window",
+    "pole",
+    "fence",
+    "box",
+    "bark",
+    "leaves",
+    "needles",
+    "twigs",
+    "fire",
 ]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Layer = tuple[
@@ -41,6 +54,7 @@ class Material(BaseModel):
     um: tuple[float, ...] | None = None
     reflectance: tuple[Annotated[float, Field(ge=0, le=0.995)], ...]
     smooth: bool = False
+    waves: bool = False
     absorbs: _Share | None = None
     layers: Annotated[tuple[_Layer, ...], Field(min_length=1, max_length=20)]
     behind: Literal["earth", "room", "air"] = "earth"

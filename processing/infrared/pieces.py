@@ -18,6 +18,7 @@ from processing.export.ground_picture import GroundPicture
 from processing.export.horizon import horizon
 from processing.export.placed import Placed
 from processing.infrared.cover import Palette, Sheet
+from processing.infrared.paving import BEYOND, ON_MAP, TONE
 from processing.infrared.stage import OPAQUE
 from processing.render.raster import Raster
 from processing.scene.buildings.charts import lay_flat
@@ -28,7 +29,7 @@ from processing.view.patch import Box
 _PROBE_M, _MOST_PROBES, _MARGIN_M = 0.5, 1_200_000, 10.0
 _MOST_TEXELS, _FINEST, _TEXEL_M = 4096, 6, 0.08
 _FOLIAGE = {"conifer": "needles", "bare": "twigs"}
-_ROW = 512
+_ROW, _ROAD_DETAIL = 512, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +55,16 @@ def probe_grid(ground: Ground) -> Grid:
     return Grid.over(box, _PROBE_M * float(np.ceil(least_m / _PROBE_M)))
 
 
-def ground_piece(scene: Sequence[Placed], ground: Ground, footprints: shapely.Geometry, palette: Palette) -> Piece:
+def ground_piece(
+    scene: Sequence[Placed],
+    ground: Ground,
+    picture: GroundPicture,
+    footprints: shapely.Geometry,
+    palette: Palette,
+    plain_kind: int,
+) -> Piece:
     """With the plain round it, which takes the cover and the temperature of the grid's corner."""
-    grid, picture = probe_grid(ground), GroundPicture(scene, ground)
+    grid = probe_grid(ground)
     (west, _, _, north), (plain,) = grid.bounds, horizon(ground, ground.outline, picture.usual).parts
     far = ~grid.widened(-1).holds(plain.vertices)[plain.faces].all(axis=1)
     parts = [part for each in scene if each.group == "ground" for part in each.parts]
@@ -77,15 +85,19 @@ def ground_piece(scene: Sequence[Placed], ground: Ground, footprints: shapely.Ge
     slots[at] = np.arange(len(order))
     places, ups = np.column_stack([grid.xy(*at), heights[at]]), np.c_[-east[at], south[at], np.ones(len(order))]
     fineness = min(_FINEST, _MOST_TEXELS // max(grid.shape))
-    sheet, texels = _ground_sheet(ground, picture, grid, fineness, palette), (np.c_[at[::-1]] + 0.5) * fineness
+    sheet = _ground_sheet(ground, picture, grid, fineness, palette, plain_kind)
+    texels = (np.c_[at[::-1]] + 0.5) * fineness
     return Piece(vertices, normals, faces, sheet, cells * fineness, cells, nearest(slots, free), places, ups, texels)
 
 
-def _ground_sheet(ground: Ground, picture: GroundPicture, grid: Grid, fineness: int, palette: Palette) -> Sheet:
+def _ground_sheet(
+    ground: Ground, picture: GroundPicture, grid: Grid, fineness: int, palette: Palette, plain_kind: int
+) -> Sheet:
     rows, columns = (fineness * each for each in grid.shape)
     fine = Grid(grid.cell_m / fineness, grid.row * fineness, grid.column * fineness, (rows, columns))
     (west, _, _, north), side_m, scale = grid.bounds, max(grid.shape) * grid.cell_m, fine.cell_m / ground.grid.cell_m
-    image = picture.of(Box(west, north - side_m, west + side_m, north), max(fine.shape))[:rows, :columns].copy()
+    square = Box(west, north - side_m, west + side_m, north), max(fine.shape)
+    image, beyond = picture.of(*square)[:rows, :columns].copy(), picture.shares(*square)[:rows, :columns] < 0.5
     left, top = (fine.column + 0.5) * scale - ground.grid.column - 0.5, (fine.row + 0.5) * scale - ground.grid.row - 0.5
 
     def mask(kind: Class) -> Array:
@@ -94,7 +106,10 @@ def _ground_sheet(ground: Ground, picture: GroundPicture, grid: Grid, fineness: 
         return cv2.warpAffine(soft, placing, (columns, rows), flags=flags) > 127
 
     road, water = mask(Class.ROAD), mask(Class.WATER)
-    return palette.ground(image, fine, {"ground": ~road & ~water, "road": road, "water": water})
+    sheet = palette.ground(image, fine, {"ground": ~road & ~water, "road": road, "water": water})
+    sheet.detail[..., 3] = np.where(water, 0, np.where(road, ON_MAP * _ROAD_DETAIL, ON_MAP))
+    sheet.kinds[beyond], sheet.detail[beyond] = plain_kind, (TONE, 128, 255, BEYOND)
+    return sheet
 
 
 def solid_piece(thing: Placed, ground: Ground, palette: Palette, coarseness: float) -> Piece:

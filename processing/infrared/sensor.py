@@ -10,6 +10,8 @@ from processing.errors import OverflightError
 from processing.infrared.spectrum import MIDDLES_UM, ZERO_C, Band
 
 _LEAST_SPAN_K, _CLIPPED = 4.0, 0.005
+_USUAL = 0.85
+"""What is far brighter than this share of a picture, such as a fire, burns out, so that the rest can be seen."""
 _GATHERING = 3.8e-4 * 0.05 * 0.25
 """A night sight's aperture in m2, the seconds over which an eye adds light, and the share of photons counted."""
 _PHOTON_J_UM, _USUAL_PIXEL = 1.986e-19, 1.1e-3
@@ -52,15 +54,16 @@ class Sensor:
     def picture(self, measured: Array, band: Band, ground: Array) -> tuple[Array, tuple[float, float]]:
         """RGB, and its span. The gain is set by the pixels of `ground`, so that a cold sky does not flatten them."""
         some = measured[::3, ::3][ground[::3, ::3] if ground.mean() > 0.05 else ...]
-        ends = np.quantile(some, (_CLIPPED, 1 - _CLIPPED)).astype(float)
+        ends = np.quantile(some, (_CLIPPED, _USUAL, 1 - _CLIPPED)).astype(float)
         if band.thermal:
-            low, high = band.apparent_k(ends) - ZERO_C
+            low, usual, high = band.apparent_k(ends) - ZERO_C
+            high = min(high, usual + max(usual - low, 2 * _LEAST_SPAN_K))
             margin = max(0.08 * (high - low), (_LEAST_SPAN_K - high + low) / 2)
             low, high = self.span or (low - margin, high + margin / 2)
             black, white = band.total_at(np.add((low, high), ZERO_C))
             levels = (measured - np.float32(black)) * np.float32(255 / max(white - black, 1e-30))
         else:
-            low, high = self.span or (0, max(1.3 * ends[1], 1e-30))
+            low, high = self.span or (0, max(1.3 * min(ends[2], 3 * ends[1]), 1e-30))
             levels = 255 * ((measured - np.float32(low)) / np.float32(high - low)).clip(0) ** np.float32(0.6)
         return cv2.applyColorMap(levels.clip(0, 255).astype(np.uint8), self.colours(band)), (float(low), float(high))
 

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from processing.arrays import Array, inlined, kernel
+from processing.infrared.paving import TONE, GroundTiles
 from processing.render.bvh import Bvh
 
-TONE, GRAIN, OPAQUE = 100.0, 255.0, 0.4
-"""A texel of detail holds its tone times the first, 128 plus its grain times the second, and its opacity."""
+GRAIN, OPAQUE = 255.0, 0.4
+"""A texel of detail holds its tone times `TONE`, 128 plus its grain times the first, its opacity, and how
+it is paved: see `paving.py`."""
 GRAIN_M, GRAIN_SHARE, GRAIN_K = 0.4, 0.45, 2.0
 """A dark speck is a hollow or a damp spot: by day it takes more sun, and by night it sees less sky. So it is warmer, by
 its grain times a share of the surface's difference from the air, and some kelvin. Wide pixels blend specks away."""
@@ -31,6 +33,7 @@ class Met(NamedTuple):
     kelvins: Array
     normals: Array
     """Zero on foliage, which scatters alike in all directions."""
+    paved: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +58,24 @@ class Stage:
     probe_normals: Array
     probe_kinds: Array
     probe_tones: Array
+    tiles: Array
+    tile_kinds: Array
+    tile_figures: Array
+    """Those of its `GroundTiles`."""
+
+    @cached_property
+    def ground_tiles(self) -> GroundTiles | None:
+        return GroundTiles(self.tiles, self.tile_kinds, self.tile_figures) if self.tiles.size else None
 
     @cached_property
     def ground_m(self) -> float:
         """The usual height, from which the air's paths are reckoned."""
         return float(np.median(self.probe_places[::7, 2]))
+
+    @cached_property
+    def usual_kind(self) -> int:
+        """The commonest material of its level surfaces."""
+        return int(np.bincount(self.probe_kinds[self.probe_normals[:, 2] > 0.9], minlength=1).argmax())
 
     @cached_property
     def top_m(self) -> float:
@@ -71,6 +87,12 @@ class Stage:
         near = faces[((lows <= xy) & (highs >= xy)).all(axis=1)]
         drop_m = Bvh(self.vertices[near]).first_hits((*xy, self.top_m + 1), (0, 0, -1))[0]
         return float(self.top_m + 1 - drop_m) if np.isfinite(drop_m) else self.ground_m
+
+    def earth_m(self, xy: Array) -> Array:
+        """The height of the ground, also under what stands on it."""
+        low_m = float(self.vertices[:, 2].min()) - 1
+        rises_m = self._bvh.first_hits(np.column_stack([xy, np.full(len(xy), low_m)]), (0, 0, 1))[0]
+        return np.where(np.isfinite(rises_m), low_m + rises_m, self.ground_m)
 
     @cached_property
     def _floors(self) -> tuple[Array, Array, Array]:
@@ -97,11 +119,11 @@ class Stage:
 
     def met(self, faces: Array, places: Array, widths_m: Array, kelvins: Array, air_k: float) -> Met:
         """`widths_m` are those of the rays' pixels there, and `kelvins` the probes'."""
-        found = np.empty((len(faces), 6), np.float32)
+        found = np.empty((len(faces), 7), np.float32)
         mesh = self.vertices, self.faces, self.normals, self.cover_uvs, self.probe_uvs
         atlases = self.kinds, self.detail, self.slots, self.probe_kinds, kelvins.astype(np.float32, copy=False)
         _meet(*mesh, *atlases, air_k, faces, places, widths_m.astype(np.float32), found)
-        return Met(found[:, 0].astype(np.int64), found[:, 1].copy(), found[:, 2].copy(), found[:, 3:])
+        return Met(found[:, 0].astype(np.int64), found[:, 1].copy(), found[:, 2].copy(), found[:, 3:6], found[:, 6])
 
     def probes_at(self, faces: Array, places: Array) -> Array:
         return _nearest_probes(self.shrunk, self.faces, self.probe_uvs, self.slots, faces, places)
@@ -186,10 +208,12 @@ def _meet(
         x, y = _blend(cover_uvs, a, b, c, u, v, 0), _blend(cover_uvs, a, b, c, u, v, 1)
         s, t = _blend(probe_uvs, a, b, c, u, v, 0), _blend(probe_uvs, a, b, c, u, v, 1)
         kind, tone, grain, kelvin, weights = kinds[_texel(kinds, x, y)], 0.0, 0.0, 0.0, 0.0
+        paved = 0.0
         for corner in range(4):
             row, column, weight = _corner(detail, x, y, corner)
             tone += weight * detail[row, column, 0] / TONE
             grain += weight * (detail[row, column, 1] - 128.0) / GRAIN
+            paved += weight * detail[row, column, 3]
             row, column, weight = _corner(slots, s, t, corner)
             weight *= 1.0 if probe_kinds[slots[row, column]] == kind else STRANGER
             kelvin, weights = kelvin + weight * kelvins[slots[row, column]], weights + weight
@@ -201,5 +225,5 @@ def _meet(
             _blend(normals, a, b, c, u, v, 2),
         )
         length = max(np.sqrt(x * x + y * y + z * z), 1e-9)
-        found[ray, 0], found[ray, 1], found[ray, 2] = kind, tone, kelvin
+        found[ray, 0], found[ray, 1], found[ray, 2], found[ray, 6] = kind, tone, kelvin, paved
         found[ray, 3], found[ray, 4], found[ray, 5] = x / length, y / length, z / length

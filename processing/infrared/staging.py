@@ -8,31 +8,38 @@ import shapely
 
 from processing.arrays import Array
 from processing.export.ground import Ground
+from processing.export.ground_picture import GroundPicture
 from processing.export.placed import read_placed
 from processing.geo.frame import SiteFrame
 from processing.infrared.cover import Paint, Palette
 from processing.infrared.material import Material
+from processing.infrared.paving import TONE, GroundTiles
 from processing.infrared.pieces import Piece, ground_piece, plant_pieces, probe_grid, solid_piece
-from processing.infrared.stage import TONE, Stage
+from processing.infrared.stage import Stage
 from processing.texture.atlas import pack
+from processing.tiling.tileset import TileSet
 
 _MOST_BUILT_M2 = 120_000
 """Of walls and roofs. More get coarser cover and probes."""
 
 
-def stage_of(products: Path, frame: SiteFrame, materials: Sequence[Material], paints: Sequence[Paint]) -> Stage:
+def stage_of(
+    products: Path, frame: SiteFrame, materials: Sequence[Material], paints: Sequence[Paint], chosen: TileSet | None
+) -> Stage:
     scene, ground = read_placed(products / "scene.glb"), Ground(products, frame, None)
     palette, solids = Palette(materials, paints), [each for each in scene if each.group in ("buildings", "objects")]
     roofs = [part.vertices[part.faces] for each in solids if each.group == "buildings" for part in each.parts]
     bases = shapely.polygons(np.vstack([np.zeros((0, 3, 3)), *(_bases(each) for each in roofs)])[..., :2])
     footprints = shapely.union_all(bases[shapely.area(bases) > 1e-6], grid_size=0.01)
     coarseness = max(1.0, (3 * footprints.area / _MOST_BUILT_M2) ** 0.5)
+    picture = GroundPicture(scene, ground, chosen)
+    tiles = palette.of_tiles(picture.tiles)
     pieces = [
-        ground_piece(scene, ground, footprints, palette),
+        ground_piece(scene, ground, picture, footprints, palette, tiles.kinds[0]),
         *(solid_piece(each, ground, palette, coarseness) for each in solids),
         *plant_pieces([each for each in scene if each.group == "trees"], palette),
     ]
-    return assembled(pieces, [each.name for each in materials], probe_grid(ground).bounds)
+    return assembled(pieces, [each.name for each in materials], probe_grid(ground).bounds, tiles)
 
 
 def _bases(corners: Array) -> Array:
@@ -41,7 +48,9 @@ def _bases(corners: Array) -> Array:
     return corners[down & (np.ptp(corners[..., 2], axis=1) < 0.01) & (corners[:, 0, 2] < corners[..., 2].min() + 0.01)]
 
 
-def assembled(pieces: Sequence[Piece], names: Sequence[str], box: Sequence[float]) -> Stage:
+def assembled(
+    pieces: Sequence[Piece], names: Sequence[str], box: Sequence[float], tiles: GroundTiles | None = None
+) -> Stage:
     firsts, probes = (np.cumsum([0, *(len(getattr(p, key)) for p in pieces)]) for key in ("vertices", "probe_places"))
     kinds, sheets_at = _atlas([piece.sheet.kinds for piece in pieces])
     slots, charts_at = _atlas([p.slots + np.int32(first) for p, first in zip(pieces, probes, strict=False)])
@@ -72,6 +81,9 @@ def assembled(pieces: Sequence[Piece], names: Sequence[str], box: Sequence[float
         probe_normals=unit("probe_normals"),
         probe_kinds=kinds[under],
         probe_tones=detail[..., 0][under] / np.float32(TONE),
+        tiles=tiles.atlas if tiles else np.zeros(0),
+        tile_kinds=tiles.kinds if tiles else np.zeros(0),
+        tile_figures=tiles.figures if tiles else np.zeros(0),
     )
 
 

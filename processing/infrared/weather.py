@@ -23,6 +23,8 @@ LIMITS = {
     "humidity": ("Humidity", 1, 100, "%"),
     "rain_mm_h": ("Rain", 0, 100, "mm/h"),
     "visibility_km": ("Visibility", 0.02, 200, "km"),
+    "wind_from_deg": ("The wind's bearing", 0, 360, "degrees"),
+    "cloud_base_m": ("The cloud's base", 200, 6000, "m"),
 }
 _MOST_VAPOUR_KPA = 6.0
 """A dew point of 36 C, which is past any on record."""
@@ -43,6 +45,9 @@ class Weather:
     """By default it is fog below a visibility of 1 km, and rural above."""
     atmosphere: str | None = None
     heated: bool = True
+    wind_from_deg: float = 270
+    cloud_base_m: float | None = None
+    """With this the cloud is a broken layer, that high above the ground. Without it, it is spread evenly."""
 
     def __post_init__(self) -> None:
         for name, (called, least, most, unit) in LIMITS.items():
@@ -69,6 +74,16 @@ class Weather:
             self.low_c if self.low_c is not None else max(-60, usual_c - 5 if self.high_c is None else self.high_c - 10)
         )
         return replace(self, low_c=low_c, high_c=min(low_c + 10, 60) if self.high_c is None else self.high_c)
+
+    @property
+    def for_heat(self) -> "Weather":
+        """Without what only changes the picture."""
+        return replace(self, wind_from_deg=0, cloud_base_m=None)
+
+    def wind(self, north_deg: float) -> Array:
+        """Metres a second, east and north on a grid."""
+        bearing = math.radians(self.wind_from_deg + north_deg)
+        return -self.wind_m_s * np.array([math.sin(bearing), math.cos(bearing)])
 
     @property
     def vapour_kpa(self) -> float:

@@ -27,6 +27,8 @@ from processing.geo.frame import SiteFrame
 from processing.rehearsal.field import layer_of
 from processing.render.images import from_jpeg, to_jpeg
 from processing.texture.atlas import pack
+from processing.tiling.corners import slots
+from processing.tiling.tileset import TileSet
 from processing.view.patch import Box
 
 _SIDES_PX = 256, 1024, 2048
@@ -35,10 +37,10 @@ _UNMAPPED = 57, 66, 75
 _OVERVIEW_PX, _MOST_BUILT_PATCHES, _BUILT_M = 1024, 30, 48
 
 
-def write_pack(products: Path, frame: SiteFrame, dem: Path | None, folder: Path) -> None:
-    """first.glb (gzipped), overview.jpg, `PATCH-LEVEL.jpg` and index.json, whose places are x east and y north."""
+def write_pack(products: Path, frame: SiteFrame, dem: Path | None, chosen: TileSet | None, folder: Path) -> None:
+    """first.glb (gzipped), overview.jpg, tiles.jpg, `PATCH-LEVEL.jpg` and index.json, with x east and y north."""
     scene, ground, gltf = read_placed(products / "scene.glb"), Ground(products, frame, dem), Gltf()
-    picture, nodes = GroundPicture(scene, ground), []
+    picture, nodes = GroundPicture(scene, ground, chosen), []
     blocks = [
         ("ground", _merged(each.parts), from_jpeg(each.parts[0].look.picture or b""))
         for each in scene
@@ -77,7 +79,15 @@ def write_pack(products: Path, frame: SiteFrame, dem: Path | None, folder: Path)
         _UNMAPPED
     )
     (folder / "overview.jpg").write_bytes(to_jpeg(_overview(image, square, outlines, feet, trees), 80))
+    tiles = picture.tiles
+    (folder / "tiles.jpg").write_bytes(to_jpeg(_within(tiles.paving.levels[0], _SIDES_PX[-1] * 9 // 8), 82))
     index: dict[str, Any] = {
+        "tiles": {"colours": tiles.colours, "slots": slots(tiles.colours).ravel().tolist()}
+        | {
+            "tile_m": tiles.paving.tile_m,
+            "detail_m": tiles.detail.tile_m,
+            "mean": tiles.paving.levels[-1].ravel().tolist(),
+        },
         "overview": list(square),
         "walls": [[np.round(ring.coords, 2).tolist() for ring in shapely.get_rings(each)] for each in outlines],
         "plants": [

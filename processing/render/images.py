@@ -9,14 +9,14 @@ from processing.arrays import Array
 _ROW = 256
 
 
-def sample(image: Array, pixels: Array) -> Array:
+def sample(image: Array, pixels: Array, border: int = cv2.BORDER_REPLICATE) -> Array:
     """Bilinear, at any array of pixels. Pixel (0, 0) is the image's corner."""
     count = pixels.size // 2
-    # OpenCV takes a map of at most 32,767 a side.
-    where = np.zeros((count // _ROW + 1, _ROW, 2), np.float32)
+    width = max(_ROW, count // 30_000 + 1)  # OpenCV takes a map of at most 32,767 a side.
+    where = np.zeros((count // width + 1, width, 2), np.float32)
     where.reshape(-1, 2)[:count] = pixels.reshape(-1, 2) - 0.5
-    values = cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return values.reshape(-1, 3)[:count].reshape(*pixels.shape[:-1], 3)
+    values = cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=border)
+    return values.reshape(-1, *image.shape[2:])[:count].reshape(*pixels.shape[:-1], *image.shape[2:])
 
 
 def filled(image: Array, known: Array) -> Array:

@@ -11,6 +11,7 @@ from processing.scene.classes import BARE, Class, from_infrared
 from processing.scene.grid import Grid, grown, nearest
 from processing.scene.sheets import SIDE, Sheets
 from processing.scene.tin import triangulate
+from processing.tiling.samples import tiles_of_clear_ground
 from processing.view.mosaic import GeoTiff
 from processing.view.patch import Box
 
@@ -20,6 +21,7 @@ _EDGE_CELLS = 4
 _TOLERANCE_CELLS = 0.12
 SURFACES = {Class.GROUND: "ground", Class.ROAD: "road", Class.WATER: "water"}
 _EARTH = 112, 116, 84
+_TILE_COLOURS, _TILE_PX = 2, 64
 
 
 def terrain_of(block: Grid, sheets: Sheets, ortho: GeoTiff, infrared: bool, texels: int, triangles: int) -> list[Part]:
@@ -86,13 +88,9 @@ def _picture(grid: Grid, cells: Array, cover: Array, ortho: GeoTiff, infrared: b
 
 
 def _patched(image: Array, known: Array) -> Array:
-    """Colours are carried into the gaps, and given the grain of the widest clear spot."""
-    room = cv2.distanceTransform(np.pad(known, 1).view(np.uint8), cv2.DIST_C, 3)[1:-1, 1:-1]
-    (row, column), half = np.unravel_index(room.argmax(), room.shape), min(int(room.max()) - 1, 96)
+    """Colours are carried into the gaps, and given the grain of Wang tiles that are made of what is known."""
     smooth = filled(image, known)
-    if half < 4:
+    if not (tiles := tiles_of_clear_ground(image, known, 1, _TILE_COLOURS, _TILE_PX)):
         return smooth
-    spot = cv2.cvtColor(image[row - half : row + half, column - half : column + half], cv2.COLOR_RGB2GRAY).astype("f4")
-    grain = (spot / (cv2.GaussianBlur(spot, (0, 0), 4) + 1)).clip(0.75, 1.25)
-    tiled = cv2.copyMakeBorder(grain, 0, len(image) - len(grain), 0, len(image) - len(grain), cv2.BORDER_REFLECT)
-    return cv2.multiply(smooth, cv2.merge([tiled] * 3), dtype=cv2.CV_8U)
+    laid = tiles.paving.picture(0, 0, 1, known.shape)
+    return cv2.multiply(smooth, laid / (tiles.paving.levels[-1].astype(np.float32) + 1e-3), dtype=cv2.CV_8U)

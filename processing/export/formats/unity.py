@@ -18,13 +18,15 @@ from processing.export.gltf import FRICTION, USUAL_FRICTION, Look, Part
 from processing.export.placed import Placed
 from processing.export.subject import Subject
 from processing.files import plain_name
+from processing.scene.classes import Class
 from processing.scene.grid import Grid
-from processing.view.patch import Box
+from processing.view.patch import Box, Patch
 from processing.xml_text import xml_file
 
 RESOLUTIONS = [2**power + 1 for power in range(5, 13)]
 _BARK = FRICTION["bark"]
 _MOST_TILES, _MOST_SAMPLES = 2500, 7e8
+_WEIGHTS, _DETAIL_SHARE = 128, 0.35
 _STEPS = """1. Copy this whole folder into your project's Assets folder.
 2. In Unity's menu bar, choose Overflight > Build {name}.
 """
@@ -55,6 +57,7 @@ def write(subject: Subject, folder: Path, _: str) -> None:
         **{"@version": 1, "@id": key, "@name": subject.name, "@crs": f"EPSG:{subject.frame.epsg}"},
         **_named("easting northing altitude", subject.on_grid(origin)),
         "sun": _named("x z y", -towards_sun(subject)),
+        "detail": _detail(subject, folder),
         "tile": tiles,
         **_things([*subject.standing, *subject.horizon(hole)], origin, folder),
     }
@@ -64,6 +67,14 @@ def write(subject: Subject, folder: Path, _: str) -> None:
         text = script.read_text(encoding="utf-8").replace("SITE_ID", key).replace("SITE_NAME", plain_name(subject.name))
         (folder / "Editor" / script.name).write_text(text, encoding="utf-8")
     (folder / "README.txt").write_text(_STEPS.format(name=plain_name(subject.name)), encoding="utf-8")
+
+
+def _detail(subject: Subject, folder: Path) -> dict[str, Any]:
+    """A second layer of the terrain, for eye height: the atlas of Wang tiles, repeated."""
+    atlas, path = subject.picture.tiles.paving.levels[0], "tiles/detail.png"
+    cv2.imwrite(folder / path, cv2.cvtColor(atlas, cv2.COLOR_RGB2BGR))
+    size_m = len(atlas) * subject.picture.tiles.detail_m
+    return {"@texture": path, "@repeats": "true", "@size": size_m, "@resolution": _WEIGHTS}
 
 
 def _named(names: str, values: Sequence[float] | Array) -> dict[str, float]:
@@ -80,6 +91,10 @@ def _tile(subject: Subject, box: Box, low_m: int, span_m: int, folder: Path, pat
     pixels = 2 ** round(math.log2(np.clip(box.longest_m / subject.picture.step_m, min(count - 1, 512), 4096)))
     cv2.imwrite(folder / files["texture"], cv2.cvtColor(subject.picture.of(box, pixels), cv2.COLOR_RGB2BGR))
     cv2.imwrite(folder / files["classes"], ground.kinds(xy[::-1]))
+    spots = Patch.over(box, box.longest_m / (_WEIGHTS - 1e-6)).middles()[::-1]
+    paved = ~np.isin(ground.cover.ravel()[ground.grid.keys(spots)], (Class.ROAD, Class.WATER))
+    files["weights"] = f"tiles/{pattern.format('weights')}.raw"
+    (paved * np.uint8(255 * _DETAIL_SHARE)).tofile(folder / files["weights"])
     corner, (lon, lat) = np.array([box.west, box.south, low_m]), subject.frame.lon_lat(box[:2])
     return {
         **{"@size": subject.choices.tile_m, "@height": span_m, "@resolution": count, "@friction": USUAL_FRICTION},
@@ -107,6 +122,7 @@ def _things(things: Sequence[Placed], origin: Array, folder: Path) -> dict[str, 
         listed.append({"@file": file, "part": [{"@material": looks.setdefault(p.look, len(looks))} for p in parts]})
     materials = [
         {"@surface": look.surface, "@friction": look.friction, "@cutOut": str(look.cut_out).lower()}
+        | {"@repeats": str(look.repeats).lower()}
         | _named("red green blue", np.divide(look.colour, 255))
         | {"@texture": look.picture and "meshes/" + picture_file(look.picture, pictures, folder / "meshes", "picture_")}
         for look in looks

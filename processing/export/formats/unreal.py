@@ -21,7 +21,8 @@ _STEPS = """1. In Landscape mode, choose Import from File and heightmap.png ({si
 2. Type the Scale: X {scale[0]}, Y {scale[1]}, Z {scale[2]}. Give each layer its weight_ file, and import.
 3. Select the landscape, and type its Location: X {location[0]}, Y {location[1]}, Z {location[2]}.
 4. colour.png covers the whole landscape once. In its material, set LandscapeCoords' Mapping Scale to {quads}.
-5. File > Import Into Level, with objects.glb, adds what stands on it, at 0, 0, 0.
+5. For detail at eye height, multiply that by twice detail.png, with sRGB off and a Mapping Scale of {detail_scale}.
+6. File > Import Into Level, with objects.glb, adds what stands on it, at 0, 0, 0.
 
 X is east and Y is south. 0, 0, 0 is at {origin[0]} E, {origin[1]} N on {crs}, at a height of {origin[2]} m.
 """
@@ -46,12 +47,14 @@ def write(subject: Subject, folder: Path, _: str) -> None:
     box = Box.around(origin[:2] + offsets[[0, -1], None])
     pixels = min(8192, 2 ** int(np.ceil(np.log2(box.longest_m / subject.picture.step_m))))
     cv2.imwrite(folder / "colour.png", cv2.cvtColor(subject.picture.of(box, pixels), cv2.COLOR_RGB2BGR))
+    cv2.imwrite(folder / "detail.png", detail := subject.picture.tiles.detail.levels[0])
     if things := [*subject.standing, *subject.horizon(shapely.box(*box))]:
         gltf = Gltf()
         gltf.scene("objects", grouped(gltf, things, origin, {}))
         gltf.write(folder / "objects.glb", subject.note_of(origin))
     corner_cm = -step_cm * (side - 1) // 2
     facts = {"side": side, "scale": [step_cm, step_cm, z_scale], "location": [corner_cm, corner_cm, 0]}
+    facts |= {"detail_scale": round(100 * len(detail) * subject.picture.tiles.detail_m / step_cm, 2)}
     facts |= subject.note_of(origin)
     (folder / "landscape.json").write_text(json.dumps(facts | {"name": subject.name}, indent=2), encoding="utf-8")
     (folder / "README.txt").write_text(_STEPS.format(quads=side - 1, **facts), encoding="utf-8")

@@ -12,10 +12,13 @@ from processing.infrared.stage import Stage
 _FAINT, _MOST_ROUNDS = 0.03, 5
 
 
-def ambient(stage: Stage, exposure: Exposure, moment: Moment, band: Band, lights: Lights, beams: Array) -> Array:
-    """How much of each of the three lights, and a spare column. `beams` are the probes' shares of the beam.
+def ambient(
+    stage: Stage, exposure: Exposure, moment: Moment, band: Band, lights: Lights, beams: Array, lamplit: Array
+) -> Array:
+    """How much of each of the three lights, and a spare column. `beams` are the probes' shares of the beam,
+    and `lamplit` the radiance that lamps give them.
 
-    What surfaces emit is counted as the horizon's light, which in a thermal band is a black body's too.
+    Both that and what surfaces emit count as the horizon's light, which in a thermal band is a black body's too.
     """
     usual = lights.reflectances[stage.probe_kinds[::101], 1].mean()
     rounds = int(np.clip(np.log(_FAINT) / np.log(usual.clip(0.01, 0.9)) + 0.3, 1, _MOST_ROUNDS))
@@ -24,6 +27,7 @@ def ambient(stage: Stage, exposure: Exposure, moment: Moment, band: Band, lights
         stage.probe_tones,
         moment.kelvins - np.float32(KELVINS[0]),
         beams * np.float32(lights.beam),
+        lamplit,
     )
     reflectances, sky, black = (
         each.astype(np.float32) for each in (lights.reflectances, lights.rings, band.black_body)
@@ -39,6 +43,7 @@ def _bounce(
     tones: Array,
     kelvins: Array,
     beams: Array,
+    lamplit: Array,
     reflectances: Array,
     sky: Array,
     black: Array,
@@ -75,6 +80,6 @@ def _bounce(
         for i in range(len(kinds) * (turn < rounds)):
             kind, tone, glow = kinds[i], one + (tones[i] - one) * np.float32(toning), falling[i, 3]
             leaving[i, 0] = tone * reflectances[kind, 0] * falling[i, 0]
-            leaving[i, 1] = tone * reflectances[kind, 1] * (falling[i, 1] - glow) + glow
+            leaving[i, 1] = tone * reflectances[kind, 1] * (falling[i, 1] - glow) + glow + tone * lamplit[i]
             leaving[i, 2] = tone * reflectances[kind, 2] * (falling[i, 2] + beams[i])
     return falling

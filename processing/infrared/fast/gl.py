@@ -2,7 +2,9 @@
 
 import ctypes
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,7 +31,11 @@ def context() -> Any:
     """The module of OpenGL's functions. A GPU is taken before a software renderer."""
     os.environ["PYOPENGL_PLATFORM"] = "egl"
     try:
-        from OpenGL import EGL, GL
+        import OpenGL
+        from OpenGL import EGL
+
+        OpenGL._configflags.ERROR_CHECKING = False  # Asked after every call, it takes longer than most. See `planes`.
+        from OpenGL import GL
         from OpenGL.EGL.EXT.device_enumeration import eglQueryDevicesEXT
         from OpenGL.EGL.EXT.platform_base import eglGetPlatformDisplayEXT
         from OpenGL.EGL.EXT.platform_device import EGL_PLATFORM_DEVICE_EXT
@@ -56,6 +62,7 @@ def context() -> Any:
 
 _FORMATS = {
     ("float32", 4): ("RGBA32F", "RGBA", "FLOAT"),
+    ("float16", 1): ("R16F", "RED", "HALF_FLOAT"),
     ("uint8", 4): ("RGBA8", "RGBA", "UNSIGNED_BYTE"),
     ("uint16", 1): ("R16UI", "RED_INTEGER", "UNSIGNED_SHORT"),
     ("uint32", 1): ("R32UI", "RED_INTEGER", "UNSIGNED_INT"),
@@ -64,20 +71,23 @@ _FORMATS = {
 
 
 class Texture:
-    """Of an array with a last axis of 4, or of 1 for whole numbers and depths. Four channels are filtered."""
+    """Of an array with a last axis of 4; or of 1 for depths, half floats and whole numbers, which are not filtered."""
 
-    def __init__(self, values: Array, empty: bool = False) -> None:
+    def __init__(
+        self, values: Array, empty: bool = False, repeats: bool = False, mipmaps: Sequence[Array] = ()
+    ) -> None:
         gl, self.shape, self._type = context(), values.shape, values.dtype
         if max(values.shape) > gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE):
             raise OverflightError("The scene is too large for this OpenGL. Use the reference renderer.")
         stored, *self._given = (getattr(gl, f"GL_{name}") for name in _FORMATS[values.dtype.name, values.shape[2]])
-        self.name, data = gl.glGenTextures(1), None if empty else np.ascontiguousarray(values)
+        self.name = gl.glGenTextures(1)
         self.bind(0)
-        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, stored, *values.shape[1::-1], 0, *self._given, data)
+        for level, each in enumerate((values, *mipmaps)):
+            data = None if empty else np.ascontiguousarray(each)
+            gl.glTexImage2D(gl.GL_TEXTURE_2D, level, stored, *each.shape[1::-1], 0, *self._given, data)
         filtering = gl.GL_NEAREST if values.dtype.kind == "u" and values.shape[2] == 1 else gl.GL_LINEAR
-        settings = {"MIN_FILTER": filtering, "MAG_FILTER": filtering} | dict.fromkeys(
-            ("WRAP_S", "WRAP_T"), gl.GL_CLAMP_TO_EDGE
-        )
+        settings = {"MIN_FILTER": gl.GL_LINEAR_MIPMAP_LINEAR if mipmaps else filtering, "MAG_FILTER": filtering}
+        settings |= dict.fromkeys(("WRAP_S", "WRAP_T"), gl.GL_REPEAT if repeats else gl.GL_CLAMP_TO_EDGE)
         if stored == gl.GL_DEPTH_COMPONENT32F:
             settings["COMPARE_MODE"] = gl.GL_COMPARE_REF_TO_TEXTURE
         for key, value in settings.items():
@@ -102,9 +112,9 @@ class Texture:
 class Target:
     """Some pictures of four floats to draw into, and their depths."""
 
-    def __init__(self, width: int, height: int, pictures: int, depth: bool) -> None:
+    def __init__(self, width: int, height: int, pictures: int, depth: bool, kind: type = np.float32) -> None:
         gl, self._size = context(), (width, height)
-        self.pictures = [Texture(np.empty((height, width, 4), np.float32), empty=True) for _ in range(pictures)]
+        self.pictures = [Texture(np.empty((height, width, 4), kind), empty=True) for _ in range(pictures)]
         self.depths = [Texture(np.empty((height, width, 1), np.float32), empty=True) for _ in range(depth)]
         self._name = gl.glGenFramebuffers(1)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._name)
@@ -113,7 +123,8 @@ class Target:
             gl.glFramebufferTexture(gl.GL_FRAMEBUFFER, slot, texture.name, 0)
         gl.glDrawBuffers(max(pictures, 1), slots or [gl.GL_NONE])
 
-    def begin(self) -> None:
+    def begin(self, clear: float | None = 0, depth: float = 1) -> None:
+        """Its depths are always cleared, and its pictures unless `clear` is None."""
         gl = context()
         while _unwanted:
             function, name = _unwanted.pop()
@@ -121,12 +132,70 @@ class Target:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._name)
         gl.glViewport(0, 0, *self._size)
         (gl.glEnable if self.depths else gl.glDisable)(gl.GL_DEPTH_TEST)
-        if self.depths:
-            gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_COLOR_BUFFER_BIT)
+        if clear is not None:
+            gl.glClearColor(*[clear] * 4)
+        gl.glClearDepth(depth)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_COLOR_BUFFER_BIT * (clear is not None))
+
+    def planes(self) -> list[Array]:
+        if error := context().glGetError():
+            raise OverflightError(
+                f"OpenGL failed ({error:#x}), perhaps for want of memory. Use the reference renderer."
+            )
+        return [plane for each in self.pictures for plane in each.read().transpose(2, 0, 1)]
 
     def __del__(self) -> None:
         if hasattr(self, "_name"):
             _unwanted.append(("glDeleteFramebuffers", self._name))
+
+
+@contextmanager
+def blending(box: Sequence[int], multiply: bool = False) -> Iterator[None]:
+    """What is drawn adds to the pictures, or multiplies them, within a left, top, right and bottom."""
+    gl, (left, top, right, bottom) = context(), box
+    gl.glEnable(gl.GL_BLEND)
+    gl.glEnable(gl.GL_SCISSOR_TEST)
+    gl.glBlendFunc(*((gl.GL_DST_COLOR, gl.GL_ZERO) if multiply else (gl.GL_ONE, gl.GL_ONE)))
+    gl.glScissor(left, top, right - left, bottom - top)
+    try:
+        yield
+    finally:
+        gl.glDisable(gl.GL_BLEND)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+
+
+@contextmanager
+def reversed_depths(projection: Array) -> Iterator[Array]:
+    """Gives a projection whose depths fall to 0 with range, where floats are dense: so far things keep their order.
+
+    The target's depths must have been cleared to 0. An OpenGL without clip control is only as exact as it usually is.
+    """
+    gl = context()
+    gl.glDepthFunc(gl.GL_GREATER)
+    if gl.glClipControl:
+        gl.glClipControl(gl.GL_LOWER_LEFT, gl.GL_ZERO_TO_ONE)
+    try:
+        yield np.array([*projection[:2], (projection[3] - projection[2]) / 2, projection[3]])
+    finally:
+        gl.glDepthFunc(gl.GL_LESS)
+        if gl.glClipControl:
+            gl.glClipControl(gl.GL_LOWER_LEFT, gl.GL_NEGATIVE_ONE_TO_ONE)
+
+
+def fill_screen(depths: str = "ALWAYS", colours: bool = True) -> None:
+    """With the program in use, whose vertex shader is screen.vert, where the depths pass that test."""
+    (gl := context()).glDepthFunc(getattr(gl, f"GL_{depths}"))
+    gl.glDepthMask(depths == "ALWAYS")
+    gl.glColorMask(*[colours] * 4)
+    _screen().draw(0, 1)
+    gl.glColorMask(*[True] * 4)
+    gl.glDepthFunc(gl.GL_LESS)
+    gl.glDepthMask(True)
+
+
+@cache
+def _screen() -> "Mesh":
+    return Mesh([np.array([(-1, -1), (3, -1), (-1, 3)])], np.array([(0, 1, 2)]))
 
 
 class Mesh:
@@ -161,11 +230,15 @@ _unwanted: list[tuple[str, int]] = []
 
 class Program:
     def __init__(self, vertex: str, fragment: str, constants: Mapping[str, float]) -> None:
-        gl, folder = context(), Path(__file__).parent
+        def read(name: str) -> str:
+            return Path(__file__).with_name(name).read_text()
+
+        gl, self._where = context(), cache(lambda name: context().glGetUniformLocation(self._name, name))
         head = "#version 330 core\n" + "".join(f"#define {name} {value!r}\n" for name, value in constants.items())
         self._name = gl.glCreateProgram()
         for kind, name in ((gl.GL_VERTEX_SHADER, vertex), (gl.GL_FRAGMENT_SHADER, fragment)):
-            gl.glShaderSource(shader := gl.glCreateShader(kind), head + (folder / f"{name}.glsl").read_text())
+            text = re.sub(r'#include "(.+)"', lambda found: read(found[1]), read(f"{name}.glsl"))
+            gl.glShaderSource(shader := gl.glCreateShader(kind), head + text)
             gl.glCompileShader(shader)
             assert gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS), gl.glGetShaderInfoLog(shader)
             gl.glAttachShader(self._name, shader)
@@ -173,15 +246,16 @@ class Program:
         assert gl.glGetProgramiv(self._name, gl.GL_LINK_STATUS), gl.glGetProgramInfoLog(self._name)
 
     def use(self, **uniforms: Any) -> None:
-        """Each is a texture, a 4 x 4 matrix, or rows of 1 to 4 floats."""
+        """Each is a texture, a matrix with `_from_` in its name, or rows of 1 to 4 floats. Any may be unused."""
         gl, unit = context(), 0
         gl.glUseProgram(self._name)
         for name, value in uniforms.items():
-            where = gl.glGetUniformLocation(self._name, name)
+            if (where := self._where(name)) < 0:
+                continue
             if isinstance(value, Texture):
                 value.bind(unit := unit + 1)
                 gl.glUniform1i(where, unit)
-            elif name.endswith("_from_site"):
+            elif "_from_" in name:
                 gl.glUniformMatrix4fv(where, 1, True, np.ascontiguousarray(value, np.float32))
             else:
                 rows = np.ascontiguousarray(np.atleast_2d(value), np.float32)

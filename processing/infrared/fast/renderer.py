@@ -1,195 +1,162 @@
-"""Draws a stage in two passes. A moment's and a band's tables are made when first wanted, and the last few are kept."""
+"""A frame of the fast renderer. A moment's tables are made when first wanted, and the last few are kept."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from processing.arrays import Array
-from processing.infrared import stage as shared
+from processing.infrared.clouds import PERIOD_M
 from processing.infrared.exposure import Exposure
-from processing.infrared.fast.ambient import ambient
-from processing.infrared.fast.gl import Mesh, Program, Target, Texture
-from processing.infrared.fast.spectra import RANGES_M, RISES, lights_of, project
-from processing.infrared.moment import Frame, Moment
-from processing.infrared.reference import sensor_height_m
-from processing.infrared.spectrum import KELVINS, Band
+from processing.infrared.fast.bodies import draw_body, draw_shade, sprite_picture
+from processing.infrared.fast.geometry import Geometry
+from processing.infrared.fast.gl import Target, Texture, blending, fill_screen
+from processing.infrared.fast.glow import Glow
+from processing.infrared.fast.lamplight import Lamplight, reach_of
+from processing.infrared.fast.lit import Lit
+from processing.infrared.fast.programs import SORTS, pixels_round, program
+from processing.infrared.fast.puffs import draw_puffs
+from processing.infrared.lamps import Lamp
+from processing.infrared.moment import Frame, Instant, Moment
+from processing.infrared.optics import Optics, optics_of, sensor_height_m
+from processing.infrared.props.body import Body, Obstacles
+from processing.infrared.smoke import Veil
+from processing.infrared.sources import Sources
+from processing.infrared.spectrum import Band
 from processing.infrared.stage import Stage
+from processing.infrared.subpixel import Sprite, sprites_of
 from processing.infrared.view import View
 
-_PER_K, _KEPT_VIEWS = 50.0, 4
-_CONSTANTS = {
-    name: getattr(shared, name) for name in ("TONE", "GRAIN", "OPAQUE", "GRAIN_M", "GRAIN_SHARE", "GRAIN_K", "STRANGER")
-} | {
-    "PER_K": _PER_K,
-    "COLDEST_K": float(KELVINS[0]),
-    "KELVINS": float(len(KELVINS)),
-    "RISES": float(len(RISES)),
-    "RANGES": float(len(RANGES_M)),
-    "NEAREST_M": float(RANGES_M[0]),
-    "PER_LOG": float(1 / np.log(RANGES_M[1] / RANGES_M[0])),
-}
-_SHADOW_M, _MOST_SHADOW_TEXELS = 0.1, 6e6
-_SHADOW_MARGINS_M = np.array([3, 3, 30])
-_SLIGHT = 0.02
-"""A beam that is under this share of the horizon's light casts no shadows."""
-
-
-@cache
-def _program(vertex: str, fragment: str, **constants: int) -> Program:
-    return Program(f"{vertex}.vert", f"{fragment}.frag", _CONSTANTS | constants)
+_LEAST_REACH_M = 0.5
 
 
 @lru_cache(4)
-def _shaded(width: int, height: int, bands: int) -> Target:
-    return Target(width, height, (bands + 6) // 4, depth=False)
+def _targets(width: int, height: int, bands: int) -> tuple[Target, Target]:
+    """For the radiances, and for the placed objects' shade."""
+    return Target(width, height, (bands + 6) // 4, depth=True), Target(width, height, 1, depth=False, kind=np.uint8)
 
 
 class FastRenderer:
     def __init__(self, stage: Stage, exposure: Exposure) -> None:
-        self.stage, self.exposure = stage, exposure
-        faces = stage.faces[np.argsort(stage.cut_out, kind="stable")]
-        self._mesh = Mesh([stage.vertices, stage.normals, np.hstack([stage.cover_uvs, stage.probe_uvs])], faces)
-        self._screen = Mesh([np.array([(-1, -1), (3, -1), (-1, 3)])], np.array([(0, 1, 2)]))
-        self._cover = {"detail": Texture(stage.detail), "per_texel": 1 / np.array(stage.kinds.shape[::-1])}
-        self._kinds = Texture(stage.kinds[..., None])
-        self._lit = lru_cache(4)(lambda moment, bands: _Lit(self, moment, bands))
-        self._seen: dict[View, Target] = {}
+        self.stage, self._geometry, self._lamplight = stage, Geometry(stage), Lamplight(stage)
+        self._exposure, self._lit = exposure, lru_cache(4)(self._lit_in)
+        self._glow, self._helper = Glow(stage), ThreadPoolExecutor(1)
+        self._sorts = lru_cache(1)(self._sorts_of)
 
-    def render(self, moment: Moment, view: View, bands: Sequence[Band]) -> Frame:
-        lit, shaded = self._lit(moment, tuple(bands)), _shaded(view.width, view.height, len(bands))
-        uniforms = lit.uniforms | lit.tables(sensor_height_m(self.stage, view))
-        seen = self._surfaces(view)
-        shaded.begin()
-        if shadows := lit.shadows:
-            shift = np.eye(4)
-            shift[:3, 3] = np.subtract(view.place, shadows.view.place)
-            uniforms |= {"shadows": shadows.depths, "shadow_from_site": shadows.projection @ shift}
-        _program("screen", "radiance", BANDS=len(bands), SHADOWS=int(bool(shadows))).use(
-            **uniforms,
-            **self._cover,
-            kinds=self._kinds,
-            seen_texels=seen.pictures[0],
-            seen_facing=seen.pictures[1],
-            axes=view.axes * np.array([[view.pixel], [view.pixel], [1]]),
-            middle=(view.width / 2, view.height / 2),
-            parallel=view.parallel,
-            pixel=view.pixel,
-            shadow_m=shadows.view.pixel if shadows else 0,
+    def render(self, moment: Moment, view: View, bands: Sequence[Band], instant: Instant | None = None) -> Frame:
+        now, height_m = instant or Instant(), sensor_height_m(self.stage, view)
+        lamps = [each for each in now.lamps if reach_of(each, bands, moment.sky.radiances[0]) > _LEAST_REACH_M]
+        lit, bodies = (
+            self._lit(moment, tuple(bands), tuple(each for each in lamps if not each.moving)),
+            list(now.bodies),
         )
-        self._screen.draw(0, 1)
-        kinds, kelvins, ranges_m, *radiances = (
-            plane for each in shaded.pictures for plane in each.read().transpose(2, 0, 1)
-        )
-        sky = kinds < 0
-        facts = kinds.astype(np.int32), np.where(sky, np.nan, kelvins), np.where(sky, np.inf, ranges_m)
-        return Frame(np.array(radiances[: len(bands)]), *facts)
+        sprites, everything = {each.body: each for each in sprites_of(bodies, view)}, Obstacles(self.stage, bodies)
+        large = [body for body in bodies if body not in sprites and pixels_round(view, *body.bounds)]
+        optics, tables = optics_of(moment.sky, tuple(bands), height_m), lit.tables(height_m)
+        # These need no OpenGL, and so can be worked out while it draws.
+        glows = {
+            body: self._helper.submit(self._glow.radiances, body, now, lit, view, lamps) for body in (*large, *sprites)
+        }
+        veiling = self._helper.submit(lambda: Veil(moment, now, view, optics, everything) if now.plumes else None)
 
-    def _surfaces(self, view: View) -> Target:
-        """What each pixel sees. The last few views' are kept, for a viewer who only moves the hour."""
-        if not (target := self._seen.pop(view, None)):
-            oldest = next(iter(self._seen)) if len(self._seen) == _KEPT_VIEWS else None
-            target = self._seen.pop(oldest) if oldest else None
-            if not (target and oldest and (oldest.width, oldest.height) == (view.width, view.height)):
-                target = Target(view.width, view.height, 2, depth=True)
-            self.draw(target, view, view.projection())
-        self._seen[view] = target
+        uniforms = self._geometry.seen(view) | lit.uniforms | tables | _moving_sky(lit.moment, view, now.time_s)
+        target = self._shade(
+            lit, view, uniforms, lamps, [body for body in bodies if body not in sprites or sprites[body].shades]
+        )
+        for body in large:
+            draw_body(body, now.bodies[body], glows[body].result(), view, uniforms)
+        frame, veil = _frame_of(target, len(bands)), veiling.result()
+        if veil:
+            draw_puffs(frame, veil, view, optics, self._helper)
+        for body, sprite in sprites.items():
+            radiances = _veiled(glows[body].result(), sprite, view, optics, veil, now.time_s)
+            sprite.blend(frame, *sprite_picture(sprite, now.bodies[body], radiances, view, everything))
+        Sources(frame, view, optics, now, veil).add(everything)
+        return frame
+
+    def _sorts_of(self, smooth: bytes) -> Texture:
+        mirrors = np.frombuffer(smooth, bool) * np.uint16(256)
+        return Texture((mirrors[self.stage.kinds] | self.stage.detail[..., 3])[..., None])
+
+    def _lit_in(self, moment: Moment, bands: tuple[Band, ...], lamps: tuple[Lamp, ...]) -> Lit:
+        return Lit(self._geometry, self._exposure, moment, bands, list(map(self._lamplight.on_probes, lamps)))
+
+    def _shade(
+        self, lit: Lit, view: View, uniforms: dict[str, Any], lamps: Sequence[Lamp], shading: Sequence[Body]
+    ) -> Target:
+        """The stage, by `shading` bodies' shade. The target is left ready for them."""
+        (target, shade), sky = _targets(view.width, view.height, len(lit.bands)), lit.moment.sky
+        if shading:
+            shade.begin(1)
+        for body in shading:
+            draw_shade(body, sky.towards if lit.shadows else None, shade, view, uniforms)
+        uniforms = uniforms | {"shade": shade.pictures[0]} | (lit.shadows.uniforms(view) if lit.shadows else {})
+        first, *others = self._lamplight.batches(lamps, shading, lit, view)
+        sorts = [sort for name, sort in SORTS.items() if name != "SKY" and (name != "PAVED" or self.stage.ground_tiles)]
+        kinds = {"BANDS": len(lit.bands), "CLOUDS": bool(sky.clouds)}
+        target.begin(None)
+        program("screen", "sorting", TILES=bool(self.stage.ground_tiles)).use(
+            **uniforms, sorts=self._sorts(lit.moment.smooth.tobytes())
+        )
+        fill_screen(colours=False)
+        program("screen", "sky", **kinds, SORT=SORTS["SKY"]).use(**uniforms)
+        fill_screen("EQUAL")
+        kinds |= {"SHADOWS": bool(lit.shadows), "SHADE": bool(shading), "WAVES": "waves" in uniforms}
+        kinds["ALOFT"] = bool(
+            sky.clouds
+            and min(sky.clouds.layer.level_m - view.place[2], sky.clouds.layer.level_m - self.stage.top_m) < 0
+        )
+        for batch in (first, *others):
+            with nullcontext() if batch is first else blending(batch.box):
+                for sort in sorts:
+                    shader = program("screen", "radiance", **kinds, SORT=sort, BASE=batch is first, LAMPS=batch.lamps)
+                    shader.use(**uniforms, **batch.uniforms)
+                    fill_screen("EQUAL")
+        if shading:
+            target.begin(None, depth=0)
         return target
 
-    def draw(self, target: Target, view: View, projection: Array) -> None:
-        target.begin()
-        cut = int(self.stage.cut_out.sum())
-        for cut_out, first, count in ((0, 0, len(self.stage.faces) - cut), (1, len(self.stage.faces) - cut, cut)):
-            program = _program("surfaces", "surfaces", CUT_OUT=cut_out, SHADOW=int(not target.pictures))
-            program.use(clip_from_site=projection, eye=view.place, ahead=view.axes[2], **self._cover)
-            self._mesh.draw(first, count)
 
-    @cached_property
-    def skylines(self) -> Array:
-        """For each probe, the sine of the height below which a level skyline would hide as much of its sky."""
-        whole = (1 + self.stage.probe_normals[:, 2]) / 2
-        hidden = (1 - self.exposure.rings.sum(axis=1) / whole.clip(0.01)).clip(0, 1)
-        return hidden ** (1 - whole / 2)
+def _moving_sky(moment: Moment, view: View, time_s: float) -> dict[str, Any]:
+    """The uniforms of the clouds and the waves."""
+    uniforms: dict[str, Any] = {}
+    if clouds := moment.sky.clouds:
+        shift = (clouds.shift_m(time_s) + view.place[:2]) / PERIOD_M % 1
+        uniforms["layer"] = *shift, clouds.layer.level_m - view.place[2], clouds.layer.cover
+    if (waves := moment.waves) and moment.wavy.any():
+        sizes, phases = np.linalg.norm(waves.numbers, axis=1), waves.phases_at(np.array(view.place[:2]), time_s)
+        uniforms["waves"] = np.column_stack([waves.numbers / sizes[:, None], sizes, phases])
+        uniforms["sea"] = waves.steepness, waves.ripples
+    return uniforms
 
 
-class _Shadows:
-    """The depth of all that the beam meets, over the stage's box."""
+def _frame_of(target: Target, bands: int) -> Frame:
+    kinds, kelvins, ranges_m, *radiances = target.planes()
+    sky = kinds < 0
+    facts = np.rint(kinds).astype(np.int32), np.where(sky, np.nan, kelvins), np.where(sky, np.inf, ranges_m)
+    return Frame(np.array(radiances[:bands]), *facts)
 
-    def __init__(self, renderer: FastRenderer, towards: Array) -> None:
-        stage = renderer.stage
-        bearing, pitch = np.degrees(np.arctan2(*-towards[:2])), -np.degrees(np.arcsin(towards[2]))
-        axes, some = View((0, 0, 0), bearing, pitch, 1, 1, 1).axes, stage.probe_places[::23]
-        seen = some @ axes.T
-        low, high = seen.min(axis=0) - _SHADOW_MARGINS_M, seen.max(axis=0) + _SHADOW_MARGINS_M
-        texel_m = max(_SHADOW_M, float(np.sqrt((high - low)[:2].prod() / _MOST_SHADOW_TEXELS)))
-        width, height = np.ceil((high - low)[:2] / texel_m).astype(int).tolist()
-        x, y, z = np.append((low + high)[:2] / 2, low[2]) @ axes
-        self.view = View((x, y, z), bearing, pitch, width, height, texel_m, parallel=True)
-        self.projection, target = self.view.projection(high[2] - low[2]), Target(width, height, 0, depth=True)
-        renderer.draw(target, self.view, self.projection)
-        (self.depths,) = target.depths
 
-    def lit(self, places: Array) -> Array:
-        at = (places - np.array(self.view.place, np.float32)) @ self.projection[:3, :3].T.astype(np.float32)
-        columns, rows = (
-            ((at[:, axis] + 1) * (side / 2)).astype(np.int32) for axis, side in enumerate(self.depths.shape[1::-1])
+def _veiled(radiances: Array, sprite: Sprite, view: View, optics: Optics, veil: Veil | None, time_s: float) -> Array:
+    """As they are seen through the cloud and the smoke on the way to a sprite's middle."""
+    origins, ways = view.rays(sprite.corner[None] + sprite.side_px / 2)
+    ranges_m = np.linalg.norm(sprite.body.box[0] - origins, axis=1)
+    if clouds := optics.sky.clouds:
+        (hidden, white), (clear, glow, shine) = (
+            clouds.met(origins, ways, time_s, ranges_m)[0],
+            clouds.radiances[:, -1, optics.bins] @ optics.weights,
         )
-        return at[:, 2] / 2 <= self.depths.read().take(rows * self.view.width + columns, mode="clip")
-
-
-class _Lit:
-    """One moment in some bands."""
-
-    def __init__(self, renderer: FastRenderer, moment: Moment, bands: tuple[Band, ...]) -> None:
-        stage, towards = renderer.stage, moment.sky.towards
-        self._moment, self._bands, self._lights = moment, bands, [lights_of(moment, band) for band in bands]
-        self.shadows, self.tables = None, lru_cache(4)(self._tables)
-        beams = np.zeros(len(stage.probe_kinds), np.float32)
-        if any(each.beam > _SLIGHT * each.sky[0, 2] for each in self._lights):
-            self.shadows, normals, way = _Shadows(renderer, towards), stage.probe_normals, towards.astype(np.float32)
-            beams = (normals @ way).clip(0) + (1 - np.einsum("ij,ij->i", normals, normals)) / 4
-            beams *= self.shadows.lit(stage.probe_places + 2 * self.shadows.view.pixel * (normals + way))
-        pictures, lighting = [], []
-        for band, lights in zip(bands, self._lights, strict=True):
-            falling = ambient(stage, renderer.exposure, moment, band, lights, beams)
-            lighting.append(
-                (lights.beam, lights.toning, self._standing(stage, lights.reflectances, falling, beams * lights.beam))
-            )
-            falling[:, 3] = renderer.skylines
-            pictures.append(falling.take(stage.slots, axis=0))
-        probes = stage.probe_kinds.astype(np.uint32) << 16 | (moment.kelvins * _PER_K + 0.5).astype(np.uint32)
-        self.uniforms = {
-            "probes": Texture(probes.take(stage.slots)[..., None]),
-            "ambient": Texture(np.vstack(pictures) if len(bands) > 1 else pictures[0]),
-            "sky": _table([np.pad(each.sky, ((0, 0), (0, 1))) for each in self._lights]),
-            "lighting": lighting,
-            "towards": towards,
-            "slots": stage.slots.shape[::-1],
-            "air_k": moment.sky.air_k,
-            "materials": len(moment.materials),
-        }
-
-    @staticmethod
-    def _standing(stage: Stage, reflectances: Array, falling: Array, beams: Array) -> float:
-        """The mean radiance of walls and plants, which is what a mirror shows below the skyline."""
-        some = 37 * np.flatnonzero(stage.probe_normals[::37, 2] < 0.5)
-        own, (*light, glow) = reflectances[stage.probe_kinds[some], 1], falling[some].T
-        return float(np.mean(own * (sum(light) + beams[some] - glow) + glow)) if len(some) else 0.0
-
-    def _tables(self, height_m: float) -> dict[str, Texture]:
-        paths, emitted, reflected = [], [], []
-        for band, lights in zip(self._bands, self._lights, strict=True):
-            made, usual = project(self._moment, band, lights, height_m), lights.reflectances[:, 1].clip(1e-4)
-            traits = np.column_stack([self._moment.smooth, usual, 0 * usual, 0 * usual])
-            paths += [made.weights, made.path[:, None].repeat(4, axis=1)]
-            emitted.append(made.emitted)
-            reflected.append(np.concatenate([made.reflected, traits[:, None]], axis=1))
-        return {
-            "paths": _table(paths),
-            "emitted": _table(np.vstack(emitted)),
-            "reflected": _table(np.vstack(reflected)),
-        }
-
-
-def _table(rows: Sequence[Array] | Array) -> Texture:
-    return Texture(np.array(rows, np.float32))
+        radiances = radiances + hidden * (clear + glow - radiances) + white * shine
+    if veil:
+        (through, added), behind = (
+            veil.along(origins, ways, ranges_m),
+            optics.path(ranges_m)[0] * optics.sky.radiances[0, optics.bins],
+        )
+        radiances = (
+            radiances * ((through * behind) @ optics.weights) / (behind @ optics.weights + 1e-300)
+            + added @ optics.weights
+        )
+    return radiances

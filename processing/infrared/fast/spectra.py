@@ -49,6 +49,8 @@ class Projection:
     """By material, kelvin and model spectrum."""
     reflected: Array
     """By material, light and model spectrum."""
+    models: Array
+    """Each times the band's weights, so that a spectrum's product with them is its integrals."""
 
 
 def lights_of(moment: Moment, band: Band) -> Lights:
@@ -82,4 +84,4 @@ def project(moment: Moment, band: Band, lights: Lights, height_m: float) -> Proj
     weights = np.linalg.eigh(seen @ seen.T)[1][:, : -MODELS - 1 : -1]
     models = weights.T @ through
     emitted = black @ ((1 - reflectances[:, None]) * models * band.weights).transpose(0, 2, 1)
-    return Projection(weights, added @ band.weights, emitted, lit @ models.T)
+    return Projection(weights, added @ band.weights, emitted, lit @ models.T, models * band.weights)

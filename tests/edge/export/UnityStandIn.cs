@@ -65,6 +65,11 @@ namespace UnityEngine
     {
         public int heightmapResolution; public Vector3 size; public TerrainLayer[] terrainLayers; public float[,] Heights;
         public void SetHeights(int xBase, int yBase, float[,] heights) { Heights = heights; }
+        public int alphamapResolution;
+        public void SetAlphamaps(int x, int y, float[,,] map)
+        {
+            if (map.GetLength(0) != alphamapResolution || map.GetLength(2) != terrainLayers.Length) throw new System.Exception("The weights do not fit.");
+        }
     }
     public class Terrain : Component
     {

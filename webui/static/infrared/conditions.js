@@ -3,7 +3,7 @@ import { site } from "../lib/api.js";
 import { byId, setText } from "../lib/dom.js";
 import { clock, zone } from "./wording.js";
 
-const NUMBERS = ["low_c", "high_c", "cloud", "wind_m_s", "humidity"];
+const NUMBERS = ["low_c", "high_c", "cloud", "wind_m_s", "humidity", "wind_from_deg", "cloud_base_m"];
 const AIRS = { clear: {}, haze: { visibility_km: 5 }, fog: { visibility_km: 0.3 }, rain: { rain_mm_h: 3 } };
 const FURTHEST_ZONE_MINUTES = 200;
 const KEY = `weather:${site}`;

@@ -12,7 +12,7 @@ import { Repaint } from "./repaint.js";
 import { Sight } from "./sight.js";
 import { called, degrees } from "./wording.js";
 
-const PIXELS = 640 * 512, POLL_MS = 500, TIMEOUT_MS = 150000, NO_OPENGL = 503;
+const PIXELS = 640 * 512, POLL_MS = 500, PLAYING_MS = 250, TIMEOUT_MS = 150000, NO_OPENGL = 503;
 const THERMAL = ["lwir", "mwir"];
 let engine = "fast", frame = null, spot = null, hasMap = false;
 
@@ -80,6 +80,11 @@ async function order() {
   conditions.show(answer);
   curves.show(answer.day, minutes);
   read();
+  if (byId("play-day").ariaPressed === "true") {
+    await pause(PLAYING_MS);
+    byId("hour").value = (byId("hour").valueAsNumber + 1) % 48;
+    byId("hour").dispatchEvent(new Event("input"));
+  }
 }
 
 function caption({ time, viewpoint }, { legend, air_c, heading_deg }) {
@@ -123,6 +128,11 @@ watch("map", (state) => {
   conditions.longitude = state.bounds?.[0] ?? 0;
   if (hasMap && scene === state.scene?.version) return;
   [hasMap, scene] = [true, state.scene?.version];
+  draw();
+});
+watch("placed", draw);
+byId("play-day").addEventListener("click", ({ currentTarget }) => {
+  currentTarget.ariaPressed = currentTarget.ariaPressed !== "true";
   draw();
 });
 map.on("moveend", draw);

@@ -33,6 +33,7 @@ export function briefingTool({ stage, rig, marks, squad }) {
     if (!timeline.playing) rig.take(null);
     rig.pose = intoS < 0 ? between(scenes[index - 1].poseAt(1), poseAt(0), MathUtils.smoothstep(intoS, -glideS, 0), true) : poseAt(intoS / step.seconds);
     if (index !== current || !timeline.playing) choose(index);
+    if (timeline.playing && stage.world.props.children.length) change({ seconds: Math.round(10 * (step.show.seconds + Math.max(intoS, 0))) / 10 });
   }, (playing) => {
     if (playing) current = -1;
     if (playing && isOperator && !endRecording) squad.lead(true);

@@ -12,6 +12,7 @@ import { flightTool } from "./flight.js";
 import { Hud } from "./hud.js";
 import { landingTool } from "./landing.js";
 import { Marks } from "./marks.js";
+import { placeTool } from "./place.js";
 import { Rig } from "./rig.js";
 import { routeTool } from "./route.js";
 import { sensorOf } from "./sensor.js";
@@ -86,6 +87,7 @@ function offerTabs(stage, tools) {
     });
   }
   for (const [id, work] of Object.values(tools).flatMap(({ buttons }) => Object.entries(buttons ?? {}))) if (byId(id)) onPress(byId(id), work);
+  tabs.find(({ dataset }) => location.hash === `#${dataset.tab}`)?.click();
   onTap(canvas, (x, y) => open.tap && acting(open.hint, () => open.tap(stage.pointAt(x, y))));
 }
 
@@ -104,7 +106,7 @@ async function start() {
   stage.scene.add(world, marks, skyOf(stage), sensorOf(stage, rig));
   const parts = canvas.parts = { stage, frame, rig, marks, show };
   parts.squad = new Squad(parts);
-  const makers = { sight: sightTool, route: routeTool, land: landingTool, brief: briefingTool, flight: flightTool, view: viewTool };
+  const makers = { sight: sightTool, route: routeTool, land: landingTool, place: placeTool, brief: briefingTool, flight: flightTool, view: viewTool };
   offerTabs(stage, Object.fromEntries(Object.entries(makers).map(([name, make]) => [name, make(parts)])));
   watchMarkers((markers) => showMarkers(marks, markers));
   onChange(["title", "note"], () => {

@@ -1,5 +1,6 @@
 // How everything in the scene is shaded. Its pictures hold the survey day's own light, so level ground at noon gets 1.
 import { Color, DataTexture, DoubleSide, LinearFilter, LinearMipmapLinearFilter, MathUtils, Matrix4, NoColorSpace, RedFormat, RepeatWrapping, ShaderMaterial, Vector3, Vector4 } from "three";
+import { paving, TILES } from "./tiles.js";
 
 const GRAIN_PX = 256;
 const WHITE = Object.assign(new DataTexture(new Uint8Array([255, 255, 255, 255])), { needsUpdate: true });
@@ -40,6 +41,9 @@ void main() {
   #ifdef USE_INSTANCING
     placing *= instanceMatrix;
   #endif
+  #ifdef USE_COLOR
+    tint *= color;
+  #endif
   #ifdef USE_INSTANCING_COLOR
     tint *= instanceColor;
   #endif
@@ -59,6 +63,7 @@ uniform float hazeM, colourful, shadowTexelM;
 uniform bool depthOnly, shedShown;
 varying vec3 place, facing, tint;
 varying vec2 texel;
+${TILES}
 
 float sunlit(vec3 at) {
   vec3 p = (shadowMatrix * vec4(at, 1)).xyz * 0.5 + 0.5;
@@ -91,16 +96,26 @@ void main() {
     // Finer than any photo, and only so that the eye can tell how near a surface is.
     vec2 across = abs(up.y) > 0.5 ? place.xz : vec2(abs(up.x) > abs(up.z) ? place.z : place.x, place.y);
     float rough = texture(grain, across * 0.37).r + 0.7 * texture(grain, across.yx * 0.083).r - 0.85;
-    colour *= 1.0 + rough * (abs(up.y) > 0.5 ? 0.3 : 0.08) * (1.0 - smoothstep(10.0, 40.0, rangeM));
+    float detail = 1.0 + 0.08 * rough;
+    #ifdef land
+      colour = tileAt(place.xz / tileM.x);
+    #endif
+    #if defined(ground) || defined(land)
+      // A road takes less of it than what is coloured like the tiles.
+      float alike = 1.0 - smoothstep(0.1, 0.3, distance(normalize(colour + 0.01), normalize(tileMean + 0.01)));
+      detail = mix(detail + 0.15 * rough, dot(tileAt(place.xz / tileM.y), vec3(1)) / dot(tileMean + 0.001, vec3(1)), 0.3 + 0.7 * alike);
+    #endif
+    colour *= mix(detail, 1.0, smoothstep(10.0, 40.0, rangeM));
   #endif
   #ifdef land
     // Nobody must take it for mapped ground.
     float stripe = (place.x + place.z) / 6.0, blur = min(fwidth(stripe) * 4.0, 1.0);
-    colour = mix(colour, vec3(dot(colour, vec3(0.333))), 0.5);
+    colour = mix(colour, vec3(dot(colour, vec3(0.333))), 0.3);
     colour *= mix(mix(0.9, 1.04, smoothstep(-blur, blur, 4.0 * abs(fract(stripe) - 0.5) - 1.0)), 0.97, blur);
   #endif
   vec3 light = ambient * sky + direct * slant * sunlit(place + (up + towards) * clearM);
   colour = mix(vec3(dot(colour, vec3(0.3, 0.55, 0.15))), colour, colourful) * pow(light, vec3(1.0 / 2.2));
+  if (tint.r > 1.5) colour = tint / 2.0; // It burns.
   colour = mix(haze, colour, exp(-rangeM / hazeM));
   if (shedShown && up.y > 0.3) {
     vec2 at = (place.xz - shedBox.xy) / shedBox.zw;
@@ -114,8 +129,8 @@ void main() {
 // Colours stay as they are stored, all the way to the screen.
 export const asStored = (texture) => Object.assign(texture, { colorSpace: NoColorSpace, anisotropy: 8, needsUpdate: true });
 
-// `kind` is ground, built, land, plant or photo.
+// `kind` is ground, built, land, plant, placed or photo.
 export function look(kind, map, colour = new Color(1, 1, 1)) {
   const own = uniforms({ map: map ? asStored(map) : WHITE, colour });
-  return new ShaderMaterial({ vertexShader, fragmentShader, defines: { [kind]: 1 }, uniforms: { ...shared, ...own }, side: DoubleSide });
+  return new ShaderMaterial({ vertexShader, fragmentShader, defines: { [kind]: 1 }, uniforms: { ...shared, ...paving, ...own }, vertexColors: kind === "placed", side: DoubleSide });
 }

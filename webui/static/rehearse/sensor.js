@@ -2,6 +2,7 @@
 import { MathUtils, Matrix3, Matrix4, TextureLoader, Vector2 } from "three";
 import { api, NO_CONTACT, Refusal, siteApi, sitePage } from "../lib/api.js";
 import { byId, setText } from "../lib/dom.js";
+import { watch } from "../lib/live.js";
 import { pause } from "../lib/paced.js";
 import { asStored } from "./looks.js";
 import { keptUp, onChange, show } from "./show.js";
@@ -30,8 +31,8 @@ export function sensorOf(stage, rig) {
     const { at: [lon, lat, alt_m], heading_deg, pitch_deg } = rig.told(), { fov, aspect } = stage.camera;
     const [width, height] = [aspect, 1 / aspect].map((ratio) => MathUtils.clamp(Math.round(Math.sqrt(PIXELS * ratio)), 32, 1280));
     const field_deg = Math.min(WIDEST_DEG, MathUtils.radToDeg(2 * Math.atan(MARGIN * aspect * Math.tan(MathUtils.degToRad(fov / 2)))));
-    const { time, weather, band } = show;
-    return { time, weather, band, engine, width, height, viewpoint: { lat, lon, alt_m, heading_deg, pitch_deg, field_deg } };
+    const { time, seconds, weather, band } = show;
+    return { time, seconds, weather, band, engine, width, height, viewpoint: { lat, lon, alt_m, heading_deg, pitch_deg, field_deg } };
   }
 
   const update = keptUp(byId("band"), async () => {
@@ -72,6 +73,11 @@ export function sensorOf(stage, rig) {
     uniforms.picture.value?.dispose();
     [uniforms.picture.value, drawn, byId("band").value] = [null, null, show.band];
     setText(status, "Starting the sight");
+    stage.redraw();
+  });
+  onChange(["seconds"], stage.redraw);
+  watch("placed", () => {
+    drawn = null;
     stage.redraw();
   });
   stage.watchers.push(() => pane.visible && update());

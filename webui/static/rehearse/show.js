@@ -3,7 +3,7 @@ import { api, Refusal, siteApi } from "../lib/api.js";
 import { byId, say } from "../lib/dom.js";
 import { paced } from "../lib/paced.js";
 
-const BLANK = { weather: {}, band: "eye", watchers: [], target_m: 1.7, route: null, landing: null, title: "", note: "" };
+const BLANK = { weather: {}, band: "eye", seconds: 0, watchers: [], target_m: 1.7, route: null, landing: null, title: "", note: "" };
 const REST_MS = 100, PATIENCE_MS = 90000;
 const listeners = [];
 let troubled = null;

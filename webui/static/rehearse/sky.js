@@ -1,10 +1,10 @@
-// The sky, the sun and the moon, and the light that they give. It is how an eye that has adapted would find it, roughly.
-import { MathUtils, Mesh, PlaneGeometry, ShaderMaterial, Vector3 } from "three";
+// The sky, the sun, the moon and the bright stars, and the light that they give. It is how an eye that has adapted would find it, roughly.
+import { AdditiveBlending, BufferGeometry, MathUtils, Mesh, PlaneGeometry, Points, ShaderMaterial, Vector3 } from "three";
 import { byId, setText } from "../lib/dom.js";
 import { shared } from "./looks.js";
 import { ask, keptUp, onChange, show } from "./show.js";
 
-const FULL_MOON = 2.4e-6, CLEAR_KM = 40;
+const FULL_MOON = 2.4e-6, CLEAR_KM = 40, BRIGHT_STAR = -10.7;
 const rgb = (...values) => new Vector3(...values);
 const { smoothstep } = MathUtils;
 
@@ -30,20 +30,38 @@ void main() {
   glows += vec3(0.75, 0.3, -0.05) * low * pow(sunward, 3.0) * exp(-7.0 * up) * smoothstep(-0.01, 0.02, way.y);
   if (way.y > 0.0) {
     glows += smoothstep(-0.05, 0.0, sun.y) * vec3(1, 0.9, 0.7) * (0.35 * pow(sunward, 150.0) + 2.0 * smoothstep(0.9998, 0.99992, sunward));
-    vec3 cell = floor(way * 260.0), disc = (way - moon) / 0.012;
-    float chance = fract(sin(dot(cell, vec3(12.99, 78.23, 37.72))) * 43758.55), within = 1.0 - dot(disc, disc);
+    vec3 disc = (way - moon) / 0.012;
+    float within = 1.0 - dot(disc, disc);
     if (within > 0.0) glows += 0.04 + 0.9 * smoothstep(-0.05, 0.15, dot(disc - moon * sqrt(within), sun));
-    else glows += (1.0 - smoothstep(-0.25, -0.12, sun.y)) * max(chance - 0.994, 0.0) * 200.0 * max(0.6 - length(fract(way * 260.0) - 0.5), 0.0);
   }
   gl_FragColor = vec4(mix(haze, mix(haze, zenith, 1.0 - exp(-3.5 * up)) + glows * clear, exp(-250.0 / hazeM)), 1);
 }`;
 
+// Each vertex is the way to a star, as long as it is bright.
+function starsOf(uniforms) {
+  const vertexShader = `
+    uniform vec3 sun;
+    uniform float clear, hazeM;
+    varying float light;
+    void main() {
+      light = length(position) * clear * exp(-250.0 / hazeM) * (1.0 - smoothstep(-0.2, -0.05, sun.y));
+      gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0)).xyww;
+      gl_PointSize = 3.0 + 2.0 * min(length(position), 1.5);
+    }`;
+  const fragmentShader = `
+    varying float light;
+    void main() { gl_FragColor = vec4(vec3(light * smoothstep(0.5, 0.1, distance(gl_PointCoord, vec2(0.5)))), 1); }`;
+  const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, depthWrite: false, blending: AdditiveBlending });
+  return Object.assign(new Points(new BufferGeometry().setFromPoints([]), material), { frustumCulled: false, renderOrder: 1.5 });
+}
+
 export function skyOf(stage) {
   const own = { zenith: { value: rgb() }, sun: { value: rgb() }, moon: { value: rgb() }, clear: { value: 1 } };
   const minutesOf = (time) => 60 * time.slice(11, 13) + Number(time.slice(14, 16));
+  const starry = starsOf({ hazeM: shared.hazeM, ...own });
   let day = null, halfHours = null;
 
-  function light({ sun, moon, moonlight }, { cloud = 10, visibility_km = CLEAR_KM, rain_mm_h = 0 }) {
+  function light({ sun, moon, moonlight, stars }, { cloud = 10, visibility_km = CLEAR_KM, rain_mm_h = 0 }) {
     for (const [name, [east, north, up]] of Object.entries({ sun, moon })) own[name].value.set(east, up, -north).normalize();
     const [sunUp, moonUp] = [sun[2], moon[2]], dull = rain_mm_h || visibility_km < 1 ? 1 : (cloud / 100) ** 2;
     const daylight = smoothstep(sunUp, -0.22, 0.2) ** 2, bySun = sunUp > -0.01;
@@ -60,6 +78,8 @@ export function skyOf(stage) {
     shared.hazeM.value = 1000 * visibility_km / 3.9;
     shared.colourful.value = 0.25 + 0.75 * smoothstep(sunUp, -0.15, 0);
     own.clear.value = 1 - dull;
+    starry.geometry.dispose();
+    starry.geometry = new BufferGeometry().setFromPoints(stars.map(([east, north, up, log]) => rgb(east, up, -north).setLength(10 ** (0.35 * (log - BRIGHT_STAR)))));
     const about = (name, up) => up > 0 ? `${name} ${MathUtils.radToDeg(Math.asin(up)).toFixed(0)}° up` : `${name} down`;
     const lit = Math.round(50 * (1 - own.sun.value.dot(own.moon.value)));
     setText(byId("heavens"), `${about("Sun", sunUp)}. ${about("Moon", moonUp)}, ${lit}% lit.`);
@@ -71,5 +91,5 @@ export function skyOf(stage) {
     if (wanted !== day) [halfHours, day] = [(await ask(`heavens?${new URLSearchParams({ time })}`)).half_hours, wanted];
     light(halfHours[Math.floor(minutesOf(time) / 30)], weather);
   }));
-  return backdrop(SKY, { haze: shared.haze, hazeM: shared.hazeM, ...own });
+  return backdrop(SKY, { haze: shared.haze, hazeM: shared.hazeM, ...own }).add(starry);
 }

@@ -7,6 +7,7 @@ import { embeddedPictures, SiteTiles } from "../model/tiles.js";
 import { asStored, look } from "./looks.js";
 import { Plants } from "./plants.js";
 import { Terrain } from "./terrain.js";
+import { pave } from "./tiles.js";
 
 const MOST_TRIANGLES = 290000, RETRY_MS = 3000;
 // Of the two sharper levels: how near a patch must be, in its own widths, and how many a phone's memory holds.
@@ -14,6 +15,8 @@ const LEVELS = [{ widths: 3.5, most: 16 }, { widths: 0.5, most: 5 }];
 
 export class World extends Group {
   tiles = null;
+  // The placed objects, which the Place tab adds.
+  props = null;
   #solid = new Group();
   #plants;
   #patches;
@@ -29,6 +32,7 @@ export class World extends Group {
   constructor(meshes, index, address, redraw) {
     super();
     Object.assign(this, { address, redraw });
+    pave(index.tiles, address("tiles.jpg")).then(redraw);
     const of = (...kinds) => meshes.filter(({ userData }) => kinds.includes(userData.kind));
     const [solid, land, plants] = [of("ground", "built"), of("land"), of("plant")];
     this.terrain = new Terrain(of("ground").map(({ geometry }) => geometry), index);

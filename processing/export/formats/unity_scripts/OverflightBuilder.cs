@@ -51,6 +51,9 @@ namespace Overflight.Site_SITE_ID
         void AddTerrain()
         {
             var tiles = tileset.All("tile");
+            var paving = tileset.All("detail")[0];
+            var repeat = new Vector2(paving.Number("size"), paving.Number("size"));
+            var detail = Keep(new TerrainLayer { diffuseTexture = Picture(paving, false), tileSize = repeat }, "detail.terrainlayer");
             foreach (var tile in tiles)
             {
                 var name = "tile_" + tile.GetAttribute("column") + "_" + tile.GetAttribute("row");
@@ -62,7 +65,9 @@ namespace Overflight.Site_SITE_ID
                 data.size = new Vector3(size, tile.Number("height"), size);
                 Keep(data, name + ".asset");
                 data.SetHeights(0, 0, tileset.Heights(tile));
-                data.terrainLayers = new[] { Keep(layer, name + ".terrainlayer") };
+                data.terrainLayers = new[] { Keep(layer, name + ".terrainlayer"), detail };
+                data.alphamapResolution = (int)paving.Number("resolution");
+                data.SetAlphamaps(0, 0, tileset.Weights(tile, data.alphamapResolution));
                 var made = Place(Terrain.CreateTerrainGameObject(data), name, "terrain", tile);
                 made.GetComponent<Terrain>().allowAutoConnect = true;
                 made.GetComponent<TerrainCollider>().sharedMaterial = SurfaceOf("ground", tile.Number("friction"));
@@ -162,9 +167,10 @@ namespace Overflight.Site_SITE_ID
         {
             var path = tileset.PathOf(owner, "texture");
             var importer = (TextureImporter)AssetImporter.GetAtPath(path);
-            if (importer.wrapMode != TextureWrapMode.Clamp)
+            var wrapping = owner.GetAttribute("repeats") == "true" ? TextureWrapMode.Repeat : TextureWrapMode.Clamp;
+            if (importer.wrapMode != wrapping || importer.maxTextureSize != 4096)
             {
-                importer.wrapMode = TextureWrapMode.Clamp;
+                importer.wrapMode = wrapping;
                 importer.maxTextureSize = 4096;
                 importer.alphaIsTransparency = importer.mipMapsPreserveCoverage = cutOut;
                 importer.SaveAndReimport();

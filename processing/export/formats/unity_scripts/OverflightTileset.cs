@@ -50,6 +50,20 @@ namespace Overflight.Site_SITE_ID
             return heights;
         }
 
+        // Of the photo and of the detail, from the south row.
+        public float[,,] Weights(XmlElement tile, int side)
+        {
+            var weights = new float[side, side, 2];
+            using (var reader = Open(tile, "weights"))
+                for (var index = 0; index < side * side; index++)
+                {
+                    var share = reader.ReadByte() / 255f;
+                    weights[index / side, index % side, 0] = 1 - share;
+                    weights[index / side, index % side, 1] = share;
+                }
+            return weights;
+        }
+
         public List<Part> Parts(XmlElement mesh)
         {
             var parts = new List<Part>();

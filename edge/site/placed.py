@@ -1,0 +1,155 @@
+"""A site's placed.json: the objects that users have placed for a rehearsal; and the files of their own lights."""
+
+import re
+import threading
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal, Self, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from edge.site.folder import PLACED, Site
+from edge.site.surface import stamp
+from processing.errors import OverflightError
+from processing.files import whole_file
+from processing.geo.frame import SiteFrame
+from processing.infrared.ies import parse_ies, read_ies
+from processing.infrared.lamps import DIAGRAMS, SPECTRA, of_candelas, read_spectrum
+from processing.infrared.props.placing import Prop
+
+MOST_PLACED, MOST_LIGHT_FILES, _REACH_M = 100, 200, 6000
+_turn = threading.Lock()
+_T = TypeVar("_T")
+_Name = Annotated[str, Field(max_length=80)]
+_Place = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]]
+_USUAL = {
+    "vehicle": ("headlamps", "halogen", 0),
+    "beacon": ("all round", "infrared", 1.5),
+    "lamp": ("street", "white", 5),
+}
+"""For each kind that has a light: its diagram, its spectrum and its height."""
+
+
+class Placing(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    kind: Literal["vehicle", "generator", "tent", "fire", "beacon", "lamp", "smoke", "dust"]
+    points: Annotated[list[_Place], Field(min_length=1, max_length=1000)]
+    """Longitudes and latitudes: one, or a route."""
+    heading_deg: Annotated[float, Field(ge=-360, le=360)] = 0
+    speed_m_s: Annotated[float, Field(ge=0.1, le=60)] = 5
+    on: bool = True
+    headlamps: bool = False
+    dusty: bool = False
+    diagram: _Name | None = None
+    spectrum: _Name | None = None
+    candelas: Annotated[float, Field(gt=0, le=1e7)] | None = None
+    height_m: Annotated[float, Field(ge=0.2, le=200)] | None = None
+    tilt_deg: Annotated[float, Field(ge=0, le=180)] = 0
+    subpixel: bool = True
+
+    @model_validator(mode="after")
+    def _has_its_usual_light(self) -> Self:
+        if self.kind in _USUAL:
+            diagram, spectrum, height_m = _USUAL[self.kind]
+            self.diagram, self.spectrum = self.diagram or diagram, self.spectrum or spectrum
+            self.height_m = self.height_m or height_m or None
+        return self
+
+    def prop(self, site: Site, frame: SiteFrame) -> Prop:
+        lon, lat = np.array(self.points).T
+        path, light = np.nan_to_num(frame.xy(lat, lon), nan=1e8).clip(-1e8, 1e8), None
+        if self.kind in _USUAL and (self.headlamps if self.kind == "vehicle" else self.on):
+            diagram = _light(site, str(self.diagram), DIAGRAMS, ".ies")
+            diagram = read_ies(diagram) if isinstance(diagram, Path) else diagram
+            spectrum = _light(site, str(self.spectrum), SPECTRA, ".csv")
+            spectrum = read_spectrum(spectrum) if isinstance(spectrum, Path) else spectrum
+            light = diagram, of_candelas(spectrum, self.candelas or diagram.peak)
+        moves = self.heading_deg + frame.true_north_deg(), self.speed_m_s, self.on
+        return Prop(self.kind, path, *moves, light, self.height_m or 0, self.tilt_deg, self.dusty, self.subpixel)
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal[1] = 1
+    placed: Annotated[dict[str, Placing], Field(max_length=MOST_PLACED)] = {}
+
+
+def version_of_placed(site: Site) -> str:
+    return repr([stamp(site.root / PLACED), *map(stamp, _light_files(site))])
+
+
+def read_placed(site: Site) -> dict[str, Placing]:
+    try:
+        return _File.model_validate_json((site.root / PLACED).read_bytes()).placed
+    except FileNotFoundError:
+        return {}
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise OverflightError(
+            f"This site's {PLACED} is damaged, or from a newer Overflight ({'.'.join(map(str, first['loc']))[:80]}: "
+            f"{first['msg']}). Mend that file, move it away, or update Overflight."
+        ) from error
+
+
+def place(site: Site, frame: SiteFrame, name: str, placing: Placing) -> None:
+    if np.abs(placing.prop(site, frame).path).max() > _REACH_M:
+        raise OverflightError("That is far from the site. Place it nearer, with its longitude first.")
+    with _turn:
+        if len(placed := read_placed(site) | {name: placing}) > MOST_PLACED:
+            raise OverflightError(f"A site holds {MOST_PLACED} placed objects at most. Take one away first.")
+        _write(site, placed)
+
+
+def take_away(site: Site, name: str) -> None:
+    with _turn:
+        _write(site, {key: each for key, each in read_placed(site).items() if key != name})
+
+
+def lights_of(site: Site) -> dict[str, list[str]]:
+    """The names that a placing may give."""
+    own = [path.name for path in _light_files(site)]
+    pairs = ("diagrams", DIAGRAMS, ".ies"), ("spectra", SPECTRA, ".csv")
+    return {key: [*ours, *(name for name in own if name.lower().endswith(suffix))] for key, ours, suffix in pairs}
+
+
+def add_light(site: Site, called: str, data: bytes) -> str:
+    """An IES file, or a CSV of a spectrum. It is kept only if it can be read. Returns the name that it is kept by."""
+    stem, suffix = (
+        re.sub(r"[^\w .-]+", "_", Path(called).stem).strip(" ._")[:60] or "light",
+        Path(called).suffix.lower(),
+    )
+    if suffix not in (".ies", ".csv"):
+        raise OverflightError("Give an .ies file for a light's diagram, or a .csv of um and power for its spectrum.")
+    if suffix == ".ies":
+        parse_ies(data, stem + suffix)
+    else:
+        with TemporaryDirectory() as folder:
+            (path := Path(folder) / (stem + suffix)).write_bytes(data)
+            try:
+                read_spectrum(path)
+            except OverflightError as error:
+                raise OverflightError(str(error).replace(f"{folder}/", "")) from error
+    if len(_light_files(site)) >= MOST_LIGHT_FILES:
+        raise OverflightError(f"A site holds {MOST_LIGHT_FILES} lights' files at most. Remove some from {site.lights}.")
+    with whole_file(site.lights / (stem + suffix)) as stream:
+        stream.write(data)
+    return stem + suffix
+
+
+def _light_files(site: Site) -> list[Path]:
+    return sorted(path for path in site.lights.glob("[!.]*") if path.suffix.lower() in (".ies", ".csv"))
+
+
+def _light(site: Site, name: str, ours: dict[str, _T], suffix: str) -> _T | Path:
+    own = {path.name.lower(): path for path in _light_files(site) if path.suffix.lower() == suffix}
+    if (found := (ours | own).get(name.lower())) is None:
+        raise OverflightError(f"There is no light {name!r}. Give one of {', '.join(ours)}, or add its {suffix} file.")
+    return found
+
+
+def _write(site: Site, placed: dict[str, Placing]) -> None:
+    with whole_file(site.root / PLACED) as stream:
+        stream.write(_File(placed=placed).model_dump_json(indent=1).encode())
