@@ -1,10 +1,10 @@
 """The four passes over the simulated village: rendered once to a cache, replayed at a pace, and held to the truth."""
 
 import hashlib
-import itertools
 import json
 import shutil
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -78,21 +78,19 @@ def render(plan, places, folder, **options):
     return seconds
 
 
-def _rendered():
-    """The cache's name changes with the plan and with the simulator's code."""
-    plan = village_plan()
-    places = [at for sortie in plan.sorties for at in photo_places(plan, sortie)]
+def rendered(name, plan, most=None, **options):
+    """The folder of a plan's first photos. Its name changes with the plan and with the simulator's code."""
+    places = [at for sortie in plan.sorties for at in photo_places(plan, sortie)][:most]
     sources = sorted([*_SOURCES.glob("*.py"), *_SOURCES.glob("village/*.py")])
-    digest = hashlib.sha256(b"".join([repr(places).encode(), *map(Path.read_bytes, sources)])).hexdigest()
-    folder = _CACHE / f"village-{digest[:8]}"
+    digest = hashlib.sha256(b"".join([repr((places, options)).encode(), *map(Path.read_bytes, sources)])).hexdigest()
+    folder = _CACHE / f"{name}-{digest[:8]}"
     if not (folder / "rendering.json").exists():
-        for stale in _CACHE.glob("village-*"):
+        for stale in _CACHE.glob(f"{name}-*"):
             shutil.rmtree(stale)
-        seconds = render(plan, places, folder)
+        seconds = render(plan, places, folder, **options)
         figures = {
-            "photos in each pass": {
-                name: len(list(run)) for name, run in itertools.groupby(at.part_of for at in places)
-            },
+            "sorties": len(plan.sorties),
+            "photos in each pass": Counter(at.part_of for at in places),
             "rendering when the cache was made, CPU-s a photo": float(np.mean(seconds[1:])),
         }
         (folder / "rendering.json").write_text(json.dumps(figures))
@@ -203,14 +201,14 @@ def _mapped(photos, truth, site, *options):
 
 
 def four_passes(data: Path, work: Path) -> dict:
-    folder = _rendered()
+    folder = rendered("village", village_plan())
     figures = _mapped(folder / "photos", folder / "truth", work / "site", "--pace", PACE_S)
     return json.loads((folder / "rendering.json").read_text()) | figures
 
 
 def high_pass(data: Path, work: Path) -> dict:
     """The surface as the pilot takes it: from a mapper that is still running, once it has dealt with every photo."""
-    folder, site = _rendered(), Site(work / "site")
+    folder, site = rendered("village", village_plan()), Site(work / "site")
     count = len(list((folder / "high").iterdir()))
     run = overflight_map(folder / "high", site.root, "--pace", PACE_S)
     while photos_dealt_with(site) < count:

@@ -1,4 +1,4 @@
-"""A level layer of broken cloud that drifts with the wind. `fast/clouds.glsl` repeats the way that a ray meets it."""
+"""A level layer of broken cloud that drifts with the wind. `fast/sky.glsl` repeats the way that a ray meets it."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache

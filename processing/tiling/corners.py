@@ -1,6 +1,6 @@
 """Which tile lies where. Each corner of a square grid has a colour, and a tile is named by the four at its corners.
 
-The hash is repeated in `infrared/fast/tiles.glsl` and in the rehearsal's `ground.js`, and tests hold them together.
+The hash is repeated in `infrared/fast/tiles.glsl` and in the rehearsal's `tiles.js`, and tests hold them together.
 """
 
 from functools import cache
