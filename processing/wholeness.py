@@ -9,6 +9,7 @@ import laspy
 import numpy as np
 import rasterio
 
+from processing.photos.tiles import has_every_tile
 from processing.photos.wholeness import picture_digest
 from processing.surface.block_file import read_colour
 
@@ -40,6 +41,7 @@ _TESTS: dict[str, Callable[[Path], object]] = {
     ".npy": lambda path: np.load(path, mmap_mode="r") is not None,
     ".jpg": lambda path: picture_digest(path.read_bytes()),
     ".block": lambda path: read_colour(path, 64) and path.read_bytes().endswith(b"\xff\xd9"),
+    ".tiles": has_every_tile,
     ".tif": _raster,
     ".laz": _cloud,
     ".glb": _glb,

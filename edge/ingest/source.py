@@ -106,7 +106,7 @@ class Source:
     def _files(self) -> Iterator[tuple[FileKey, Path]]:
         for parent, folders, names in [(str(self.folder), [], [self._only])] if self._only else os.walk(self.folder):
             folders[:] = [name for name in folders if name[0] != "." and not Path(parent, name, DATABASE).exists()]
-            if DATABASE in names:  # A site, whose cache holds previews.
+            if DATABASE in names:  # A site, whose cache holds copies of photos.
                 folders[:] = [name for name in folders if name not in ("cache", "products")]
             paths = [Path(parent, name) for name in names]
             self.geo_files |= {path for path in paths if path.name.lower() == "geo.txt"}

@@ -143,7 +143,7 @@ class Drawing:
         self._partners[second].add(first)
 
     def _view(self, shot: Shot) -> View:
-        return View(self._site.photos / self._store.photos[shot.id].name, shot.camera, shot.pose)
+        return View(self._site.prepared(shot.id).grey, shot.camera, shot.pose)
 
     def _pair_matched(self, pair: PairKey, error: Exception | None) -> None:
         self._pairs_running.remove(pair)
@@ -182,9 +182,9 @@ class Drawing:
             )
             if same or not shot.solved or (not known and photo in without_depth):
                 continue
-            touched = self._planner.put(
-                Source(photo, self._view(shot), self._site.preview(photo), exposure, trust), shot.ground
-            )
+            files = self._site.prepared(photo)
+            source = Source(photo, self._view(shot), files.tiles, files.tone, exposure, trust)
+            touched = self._planner.put(source, shot.ground)
             if known:
                 self._shifted |= touched
             else:

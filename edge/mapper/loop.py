@@ -30,7 +30,7 @@ from processing.surface.block_file import measured_share
 _QUIET_S = (5.0, 12.0)
 """A watched folder's products are written once no photo has come for two usual intervals, within these limits."""
 _BEHIND = 3
-_DRAWING_SHARE_WHEN_BEHIND = 0.6
+_DRAWING_SHARE_WHEN_BEHIND = 0.25
 """Of one worker's time, with its waits: enough that the map is seen to grow."""
 _ARRIVALS_PER_TURN = 8
 _COARSER = "The computer {}, so this map has half its usual resolution. The finished model has it all."

@@ -12,11 +12,12 @@ from edge.site.store import Photo, Store
 from processing.errors import BadPhoto
 from processing.poses import solver
 from processing.poses.camera import Pose
-from processing.poses.features import extract_features, load_features
+from processing.poses.features import load_features
 from processing.poses.hints import hint_from, lens_for
 from processing.poses.matching import Described, load_matches, match_photo
 from processing.poses.neighbours import choose_neighbours
 from processing.poses.reconstruction import Piece, Reconstruction, Shot
+from processing.prepare import prepare_photo
 
 WORKER_FAILED = "could not be worked on, perhaps for want of memory: the next run tries again"
 _NEIGHBOURS = 7
@@ -98,12 +99,10 @@ class Posing:
             self._store.update_survey(adjusted=1)
 
     def _describe(self, photo: Photo) -> None:
-        files = self._site.features(photo.id), self._site.preview(photo.id)
+        files = self._site.prepared(photo.id)
         self._describing[photo.id] = all(file.exists() for file in files)
         if not self._describing[photo.id]:
-            self._workers.submit(
-                partial(self._described, photo), extract_features, self._site.photos / photo.name, *files
-            )
+            self._workers.submit(partial(self._described, photo), prepare_photo, self._site.photos / photo.name, files)
 
     def _described(self, photo: Photo, error: Exception | None) -> None:
         if error:

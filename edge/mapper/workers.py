@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 from processing.poses.camera import Camera
 
 _MOST_WORKERS = 8
-_TASK_MODULES = ("processing.poses.matching", "processing.surface.blocks")
+_TASK_MODULES = ("processing.poses.matching", "processing.prepare", "processing.surface.blocks")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 Done = Callable[[Exception | None], None]

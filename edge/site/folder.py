@@ -13,6 +13,7 @@ from typing import Any
 
 from processing.errors import OverflightError
 from processing.files import sync
+from processing.photos.prepared import Prepared
 
 DATABASE, BRIEFING, PLACED, GROUND_TILES = "site.db", "briefing.json", "placed.json", "ground-tiles.npz"
 SURVEY_MARK = "begun.txt"
@@ -117,8 +118,9 @@ class Site:
     def features(self, photo: int) -> Path:
         return self.cache / "features" / f"{photo}.npz"
 
-    def preview(self, photo: int) -> Path:
-        return self.cache / "previews" / f"{photo}.jpg"
+    def prepared(self, photo: int) -> Prepared:
+        copies = (self.cache / "photos" / f"{photo}.{suffix}" for suffix in ("jpg", "tiles", "npy"))
+        return Prepared(self.features(photo), *copies)
 
     def matches(self, photo: int, attempt: int) -> Path:
         return self.cache / "matches" / f"{photo}.{attempt}.npz"

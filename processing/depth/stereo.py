@@ -1,7 +1,7 @@
 """Dense matching of two photos.
 
 What is stored is which pixel matches which, not depth. So the result outlives every later change of pose or lens:
-`triangulate` turns it into points with whatever is believed at the time.
+`triangulation.py` turns it into points with whatever is believed at the time.
 """
 
 import math
@@ -16,15 +16,13 @@ from processing.files import whole_file
 from processing.photos.contrast import even_contrast
 from processing.photos.pixels import read_pixels
 from processing.poses.camera import Camera, Pose
-from processing.poses.lens import project, unproject
 
 STEREO_SIDE_PX = 1000
-_STEP_PX = 2
+_STEP_PX, _MAP_STEP_PX = 2, 8
 _MAX_DISPARITIES = 320
 _MAX_TANGENT = 1.5
 _BLOCK_PX = 5
-_FULL_SCALE = 65535
-_RAY_GAP_PX = 2.0
+FULL_SCALE = 65535
 _PARALLEL_COSINE = 0.77
 """Of 40 degrees, so that an oblique photo is never paired with one that looks down."""
 
@@ -47,7 +45,7 @@ def match_densely(first: View, second: View, ties: Array, out: Path) -> None:
 
 def read_matches(path: Path, every: int) -> list[Array]:
     """For each of the two photos, where the matches lie as a fraction of its size."""
-    return np.hsplit(np.load(path)[::every] / _FULL_SCALE, 2)
+    return np.hsplit(np.load(path)[::every] / FULL_SCALE, 2)
 
 
 def can_rectify(first: Pose, second: Pose) -> bool:
@@ -77,16 +75,27 @@ def _correspondences(first: View, second: View, ties: Array) -> Array:
     right, map_2 = _rectify(second, rectified_from_site, focal, low - [least, 0], (height, width))
     disparity, sharp = _match(left, right, count, 1.1 * np.quantile(of_ties, 0.9) - least)
     # Rough matches are for what stands on the ground. Below the lowest ties they are nearly always false.
-    rows, columns = np.nonzero(sharp | (disparity > np.quantile(of_ties, 0.02) - least))
-    sharp = sharp[rows, columns]
-    shifted, rows, columns = columns * _STEP_PX - disparity[rows, columns], rows * _STEP_PX, columns * _STEP_PX
-    whole = np.floor(shifted).astype(int)
-    part = (shifted - whole)[:, None].astype(np.float32)
-    fractions = np.hstack([map_1[rows, columns], map_2[rows, whole] * (1 - part) + map_2[rows, whole + 1] * part])
-    inside = ((fractions > 0.005) & (fractions < 0.995)).all(axis=1)
-    matches = np.ascontiguousarray((fractions[inside] * _FULL_SCALE + 0.5).astype(np.uint16))
-    matches[:, 0] = matches[:, 0] & 0xFFFE | sharp[inside]
-    return matches
+    kept = sharp | (disparity > np.quantile(of_ties, 0.02) - least)
+    return _as_matches(np.where(kept, disparity, np.float32(np.nan)), sharp, map_1, map_2)
+
+
+@kernel
+def _as_matches(disparities: Array, sharp: Array, map_1: Array, map_2: Array) -> Array:
+    matches, count = np.empty((disparities.size, 4), np.uint16), 0
+    for row, column in np.ndindex(disparities.shape):
+        y, x = row * _STEP_PX, column * _STEP_PX
+        shifted = x - disparities[row, column]
+        if not 0 <= shifted < map_2.shape[1] - 1:
+            continue
+        whole, inside = int(shifted), True
+        for axis in range(2):
+            own, before = map_1[y, x, axis], map_2[y, whole, axis]
+            other = before + (shifted - whole) * (map_2[y, whole + 1, axis] - before)
+            inside &= 0.005 < own < 0.995 and 0.005 < other < 0.995
+            matches[count, axis], matches[count, 2 + axis] = own * FULL_SCALE + 0.5, other * FULL_SCALE + 0.5
+        matches[count, 0] = matches[count, 0] & 0xFFFE | sharp[row, column]
+        count += inside
+    return matches[:count]
 
 
 def _disparities(of_ties: Array) -> tuple[float, int]:
@@ -146,75 +155,18 @@ def _rectify(
 ) -> tuple[Array, Array]:
     """The rectified image, and where each of its pixels lies in the photo, as a fraction of the photo's size."""
     camera, grey = view.camera, even_contrast(read_pixels(view.photo, STEREO_SIDE_PX, "L"))
-    rays_from_pixels = np.array([[1, 0, low[0]], [0, 1, low[1]], [0, 0, focal]])
-    matrix = view.pose.rotation @ rectified_from_site.T @ rays_from_pixels
-    fractions = np.empty((*shape, 2), np.float32)
-    _fill_map(camera.fisheye, np.array(camera.lens), camera.size, camera.min_cosine, matrix, fractions)
+    # The map is smooth, so it is worked out on a lattice with a border, and enlarged.
+    first = low - (_MAP_STEP_PX + 1) / 2
+    rays_from_nodes = np.array([[_MAP_STEP_PX, 0, first[0]], [0, _MAP_STEP_PX, first[1]], [0, 0, focal]])
+    nodes = np.insert(np.mgrid[: shape[1] // _MAP_STEP_PX + 3, : shape[0] // _MAP_STEP_PX + 3].T, 2, 1, axis=-1)
+    lattice = camera.project(nodes @ (view.pose.rotation @ rectified_from_site.T @ rays_from_nodes).T) / camera.size
+    fractions = cv2.patchNaNs(cv2.resize(lattice.astype(np.float32), None, fx=_MAP_STEP_PX, fy=_MAP_STEP_PX), -1)
+    fractions = fractions[_MAP_STEP_PX : _MAP_STEP_PX + shape[0], _MAP_STEP_PX : _MAP_STEP_PX + shape[1]]
     pixels = cv2.transform(fractions, np.array([[grey.shape[1], 0, -0.5], [0, grey.shape[0], -0.5]]))
     return cv2.remap(grey, pixels, None, cv2.INTER_LINEAR, borderValue=128), fractions
-
-
-@kernel
-def _fill_map(fisheye: bool, lens: Array, size: Array, min_cosine: float, matrix: Array, fractions: Array) -> None:
-    for row in range(fractions.shape[0]):
-        for column in range(fractions.shape[1]):
-            x = matrix[0, 0] * column + matrix[0, 1] * row + matrix[0, 2]
-            y = matrix[1, 0] * column + matrix[1, 1] * row + matrix[1, 2]
-            z = matrix[2, 0] * column + matrix[2, 1] * row + matrix[2, 2]
-            u, v = -1e4, -1e4
-            if z > 0 and z * z > min_cosine**2 * (x * x + y * y + z * z):
-                u, v = project(fisheye, lens, x, y, z)
-            fractions[row, column, 0], fractions[row, column, 1] = u / size[0], v / size[1]
-
-
-def triangulate(first: View, second: View, matches: Path) -> tuple[Array, Array]:
-    """The sharp and the rough site points of a stored dense match, under the views' present poses and lenses."""
-    cameras = [
-        (view.camera.fisheye, np.array(view.camera.lens), view.camera.size / _FULL_SCALE) for view in (first, second)
-    ]
-    second_to_first = first.pose.rotation @ second.pose.rotation.T
-    baseline = first.pose.to_camera(second.pose.centre)
-    rows = np.load(matches)
-    sharp, rough = (
-        first.pose.to_site(_intersect(rows[rows[:, 0] % 2 == odd], *cameras[0], *cameras[1], second_to_first, baseline))
-        for odd in (1, 0)
-    )
-    return sharp.astype(np.float32), rough.astype(np.float32)
 
 
 def spacing_m(view: View, point: Array) -> float:
     """How far apart a photo's dense matches lie near a point."""
     focal = view.camera.focal_px * min(1, STEREO_SIDE_PX / view.camera.size.max())
     return float(_STEP_PX * view.pose.to_camera(point)[2] / focal)
-
-
-@kernel
-def _intersect(
-    matches: Array,
-    fisheye_1: bool,
-    lens_1: Array,
-    scale_1: Array,
-    fisheye_2: bool,
-    lens_2: Array,
-    scale_2: Array,
-    turn: Array,
-    baseline: Array,
-) -> Array:
-    points, count = np.empty((len(matches), 3)), 0
-    for i in range(len(matches)):
-        x, y, z = unproject(fisheye_1, lens_1, matches[i, 0] * scale_1[0], matches[i, 1] * scale_1[1])
-        a, b, c = unproject(fisheye_2, lens_2, matches[i, 2] * scale_2[0], matches[i, 3] * scale_2[1])
-        p = turn[0, 0] * a + turn[0, 1] * b + turn[0, 2] * c
-        q = turn[1, 0] * a + turn[1, 1] * b + turn[1, 2] * c
-        r = turn[2, 0] * a + turn[2, 1] * b + turn[2, 2] * c
-        cosine = x * p + y * q + z * r
-        along_1 = x * baseline[0] + y * baseline[1] + z * baseline[2]
-        along_2 = p * baseline[0] + q * baseline[1] + r * baseline[2]
-        range_1 = (along_1 - cosine * along_2) / (1 - cosine * cosine)
-        range_2 = range_1 * cosine - along_2
-        x, y, z = x * range_1, y * range_1, z * range_1
-        p, q, r = baseline[0] + p * range_2, baseline[1] + q * range_2, baseline[2] + r * range_2
-        if range_1 > 0 and (x - p) ** 2 + (y - q) ** 2 + (z - r) ** 2 < (2 * _RAY_GAP_PX * range_1 / lens_1[0]) ** 2:
-            points[count, 0], points[count, 1], points[count, 2] = (x + p) / 2, (y + q) / 2, (z + r) / 2
-            count += 1
-    return points[:count]

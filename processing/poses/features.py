@@ -10,12 +10,12 @@ from processing.arrays import Array
 from processing.errors import BadPhoto
 from processing.files import whole_file
 from processing.photos.contrast import even_contrast
-from processing.photos.pixels import read_pixels, shrink
+from processing.photos.pixels import shrink
 from processing.photos.sharpness import BLURRED_BELOW, sharpness
 
 FEATURE_SIDE_PX = 1280
 """Features, cameras and every threshold of the solver are in pixels of the photo shrunk to this long side."""
-PREVIEW_SIDE_PX = 512
+COLOURS_SIDE_PX = 500
 _MAX_FEATURES = 4000
 _MIN_FEATURES = 50
 _OVERLAP_PX = 32
@@ -29,29 +29,24 @@ class Features:
     """The mean colour round each feature, for levelling exposure."""
 
 
-def extract_features(photo: Path, out: Path, preview: Path) -> None:
-    """Write a photo's features and a small preview of it, or raise `BadPhoto`."""
-    colour = read_pixels(photo, FEATURE_SIDE_PX)
-    grey = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
+def extract_features(grey: Array, colour: Array, out: Path) -> None:
+    """Write a photo's features, or raise `BadPhoto`. `colour` may be as small as `COLOURS_SIDE_PX`."""
+    grey = shrink(grey, FEATURE_SIDE_PX)
     if grey.std() < 1:
         raise BadPhoto("blank: a lens cap, cloud or darkness")
     if sharpness(grey) < BLURRED_BELOW:
         raise BadPhoto("blurred")
-    small = shrink(colour, PREVIEW_SIDE_PX)
-    with whole_file(preview) as stream:
-        stream.write(cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
-
     pixels, angles_deg, descriptors = sift(even_contrast(grey))
     if len(pixels) < _MIN_FEATURES:
         raise BadPhoto("too little detail: water, sky or blur")
-    save_features(pixels, angles_deg, descriptors, colour, out)
+    save_features(pixels, angles_deg, descriptors, colour, grey.shape[1], out)
 
 
-def save_features(pixels: Array, angles_deg: Array, descriptors: Array, colour: Array, out: Path) -> None:
-    """`colour` is the photo that the pixels are of."""
-    small = shrink(colour, PREVIEW_SIDE_PX)
+def save_features(pixels: Array, angles_deg: Array, descriptors: Array, colour: Array, width: int, out: Path) -> None:
+    """The pixels are of `colour` when it is `width` wide."""
+    small = shrink(colour, COLOURS_SIDE_PX)
     roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
-    columns, rows = (pixels * (small.shape[1] / colour.shape[1])).astype(int).T
+    columns, rows = (pixels * (small.shape[1] / width)).astype(int).T
     with whole_file(out) as stream:
         np.savez(
             stream,

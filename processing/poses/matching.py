@@ -13,8 +13,10 @@ from processing.poses.camera import Camera
 from processing.poses.features import Features, load_descriptors, load_features
 
 MIN_MATCHES = 15
-_RATIO = 0.85
-_ROWS_PER_PRODUCT = 256
+_RATIO, _BAND_RATIO = 0.85, 0.82
+"""The runner-up of a narrower search lies further off, so the nearest must lead it by more."""
+_ROWS_PER_PRODUCT, _ROWS_PER_BAND = 256, 128
+_LEAST_VOTES = 6
 _TURN_TOLERANCE_DEG = 30
 _EPIPOLAR_PX = 2.0
 
@@ -33,8 +35,11 @@ def match_photo(photo: Described, others: Sequence[Described], out: Path) -> Non
     features, descriptors = load_features(photo.features), load_descriptors(photo.features)
     found = {}
     for other in others:
-        candidates = nearest_both_ways(descriptors, load_descriptors(other.features))
-        verified = _verify(candidates, features, load_features(other.features), photo.camera, other.camera)
+        theirs = load_features(other.features)
+        candidates = nearest_both_ways(
+            descriptors, load_descriptors(other.features), features.angles_deg, theirs.angles_deg
+        )
+        verified = _verify(candidates, features, theirs, photo.camera, other.camera)
         found[f"{photo.photo}-{other.photo}"] = verified.astype(np.uint16)
     with whole_file(out) as stream:
         np.savez(stream, allow_pickle=False, **found)
@@ -45,21 +50,55 @@ def load_matches(path: Path) -> Matches:
         return {(int(name.split("-")[0]), int(name.split("-")[1])): stored[name] for name in stored}
 
 
-def nearest_both_ways(first: Array, second: Array) -> Array:
-    """Pairs of unit descriptors that are each other's nearest, and clearly nearer than the runner-up."""
-    nearest, best, runner_up = np.empty(len(first), int), np.empty(len(first)), np.empty(len(first))
+def nearest_both_ways(first: Array, second: Array, angles_1_deg: Array, angles_2_deg: Array) -> Array:
+    """Pairs of unit descriptors that are each other's nearest, and clearly nearer than the runner-up.
+
+    True matches are all turned by about the same angle. Once some have shown which, the rest look only near it.
+    """
+    angles_1_deg, by_angle = angles_1_deg.astype(float), np.argsort(angles_2_deg, kind="stable")
+    second, angles_2_deg = second[by_angle], angles_2_deg[by_angle].astype(float)
+    nearest, best, clear = np.zeros(len(first), int), np.zeros(len(first), np.float32), np.zeros(len(first), bool)
     best_for_second = np.full(len(second), -1, np.float32)
-    for start in range(0, len(first), _ROWS_PER_PRODUCT):
-        rows = slice(start, start + _ROWS_PER_PRODUCT)
-        cosines = first[rows] @ second.T
-        np.maximum(best_for_second, cosines.max(axis=0), out=best_for_second)
-        _two_best(cosines, nearest[rows], best[rows], runner_up[rows])
-    good = (1 - best < _RATIO**2 * (1 - runner_up)) & (best >= best_for_second[nearest])
-    return np.column_stack([np.flatnonzero(good), nearest[good]])
+
+    def compare(rows: Array, start: int, stop: int, ratio: float) -> None:
+        columns = np.arange(start, stop) % len(second)
+        cosines = first[rows] @ (second[start:stop] if stop <= len(second) else second[columns]).T
+        best_for_second[columns] = np.maximum(best_for_second[columns], cosines.max(axis=0))
+        at, best[rows], runner_up = _two_best(cosines)
+        nearest[rows], clear[rows] = columns[at], 1 - best[rows] < ratio**2 * (1 - runner_up)
+
+    left, turn_deg = np.random.default_rng(0).permutation(len(first)), None
+    while len(left) and turn_deg is None:
+        rows, left = np.split(left, [_ROWS_PER_PRODUCT])
+        compare(rows, 0, len(second), _RATIO)
+        turn_deg = _plain_turn_deg(angles_1_deg[clear] - angles_2_deg[nearest[clear]])
+    if turn_deg is not None:
+        lows_deg = (angles_1_deg - turn_deg - _TURN_TOLERANCE_DEG) % 360
+        left, twice_deg = left[np.argsort(lows_deg[left], kind="stable")], np.r_[angles_2_deg, angles_2_deg + 360]
+        for rows in np.array_split(left, 1 + len(left) // _ROWS_PER_BAND) if len(left) else ():
+            start, stop = np.searchsorted(twice_deg, lows_deg[rows[[0, -1]]] + (0, 2 * _TURN_TOLERANCE_DEG))
+            if stop - start > 1:
+                compare(rows, start, min(stop, start + len(second)), _BAND_RATIO)
+    good = clear & (best >= best_for_second[nearest])
+    return np.column_stack([np.flatnonzero(good), by_angle[nearest[good]]])
+
+
+def _near_each_turn(turns_deg: Array) -> Array:
+    return np.abs((turns_deg - np.arange(0, 360, 10)[:, None] + 180) % 360 - 180) < _TURN_TOLERANCE_DEG
+
+
+def _plain_turn_deg(turns_deg: Array) -> float | None:
+    """Fields and towns look alike after a quarter or a half turn, so the commonest must far outvote all others."""
+    near = _near_each_turn(turns_deg)
+    usual = near[near.sum(axis=1).argmax()]
+    if usual.sum() < _LEAST_VOTES + 3 * near[:, ~usual].sum(axis=1).max():
+        return None
+    return float(np.angle(np.exp(1j * np.radians(turns_deg[usual])).sum(), deg=True))
 
 
 @kernel
-def _two_best(cosines: Array, nearest: Array, best: Array, runner_up: Array) -> None:
+def _two_best(cosines: Array) -> tuple[Array, Array, Array]:
+    nearest, (best, runner_up) = np.empty(len(cosines), np.int64), np.empty((2, len(cosines)), np.float32)
     for row in range(cosines.shape[0]):
         first, second, at = np.float32(-1), np.float32(-1), 0
         for column in range(cosines.shape[1]):
@@ -70,6 +109,7 @@ def _two_best(cosines: Array, nearest: Array, best: Array, runner_up: Array) -> 
                 else:
                     second = cosine
         nearest[row], best[row], runner_up[row] = at, first, second
+    return nearest, best, runner_up
 
 
 def _verify(matches: Array, first: Features, second: Features, camera_1: Camera, camera_2: Camera) -> Array:
@@ -80,9 +120,7 @@ def _verify(matches: Array, first: Features, second: Features, camera_1: Camera,
         matches = matches[np.unique(spots, return_index=True)[1]]
     if len(matches) < MIN_MATCHES:
         return none
-    # True matches are all turned by about the same angle, and false ones by any.
-    turns = first.angles_deg[matches[:, 0]].astype(float) - second.angles_deg[matches[:, 1]]
-    near = np.abs((turns - np.arange(0, 360, 10)[:, None] + 180) % 360 - 180) < _TURN_TOLERANCE_DEG
+    near = _near_each_turn(first.angles_deg[matches[:, 0]].astype(float) - second.angles_deg[matches[:, 1]])
     matches = matches[near[near.sum(axis=1).argmax()]]
     rays_1, rays_2 = camera_1.rays(first.pixels[matches[:, 0]]), camera_2.rays(second.pixels[matches[:, 1]])
     ahead = (rays_1[:, 2] > 0.2) & (rays_2[:, 2] > 0.2)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 import numpy as np
 
-from processing.arrays import Array, kernel
-from processing.depth.stereo import View, spacing_m, triangulate
+from processing.arrays import Array
+from processing.depth.stereo import View, spacing_m
+from processing.depth.triangulation import triangulate
 from processing.surface.block_file import write_block
 from processing.surface.fusion import close_gaps, drape, fuse
 from processing.surface.grid import BLOCK_CELLS, INNER, MARGIN_CELLS, PADDED_CELLS, Block
@@ -19,12 +21,11 @@ from processing.surface.sources import Source
 PROBE_CELLS = np.arange(-BLOCK_CELLS // 4, BLOCK_CELLS * 5 // 4 + 1, BLOCK_CELLS // 8)
 """A lattice over a block and its margin, shared with its neighbours, at which the ground's height is guessed."""
 _KEPT_CLOUDS = 20
-_SHARP_STEEPNESS, _ROUGH_STEEPNESS = 0.45, 0.6
-"""The least sines of the angle below the horizon. Further out in an oblique photo, many matches are false."""
+_LEAST_STEEPNESS = 0.45, 0.6
+"""Of sharp and of rough matches. Further out in an oblique photo, many matches are false."""
 
 
-@dataclass(frozen=True, eq=False)
-class Pair:
+class Pair(NamedTuple):
     first: View
     second: View
     matches: Path
@@ -66,23 +67,7 @@ def _cloud(pair: Pair) -> tuple[Array, Array]:
     ]
     key = (pair.matches, *views)
     with _clouds_lock:
-        _clouds[key] = cloud = _clouds.pop(key) if key in _clouds else _believed_points(pair)
+        _clouds[key] = cloud = _clouds.pop(key) if key in _clouds else triangulate(*pair, _LEAST_STEEPNESS)
         if len(_clouds) > _KEPT_CLOUDS:
             _clouds.popitem(last=False)
     return cloud
-
-
-def _believed_points(pair: Pair) -> tuple[Array, Array]:
-    (sharp, rough), eye = triangulate(pair.first, pair.second, pair.matches), pair.first.pose.centre
-    return _steep(sharp, eye, _SHARP_STEEPNESS), _steep(rough, eye, _ROUGH_STEEPNESS)
-
-
-@kernel
-def _steep(points: Array, eye: Array, least: float) -> Array:
-    kept, count = np.empty_like(points), 0
-    for i in range(len(points)):
-        x, y, drop = eye[0] - points[i, 0], eye[1] - points[i, 1], eye[2] - points[i, 2]
-        if drop > least * np.sqrt(x * x + y * y + drop * drop):
-            kept[count, 0], kept[count, 1], kept[count, 2] = points[i, 0], points[i, 1], points[i, 2]
-            count += 1
-    return kept[:count]

@@ -5,21 +5,18 @@ blend of all the good photos, so that the change does not show.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from processing.arrays import Array
-from processing.photos.pixels import read_pixels
+from processing.photos.tiles import read_window, tiled_size
 from processing.render.heightfield import hidden_from
 from processing.surface.grid import BLOCK_CELLS, BLOCK_PX, MARGIN_CELLS, PX_PER_CELL, Block
-from processing.surface.sources import CONTENDER, ORTHO_SIDE_PX, Source
+from processing.surface.sources import CONTENDER, Source
 
 _RIM_CELLS = 4
 _RIM = (slice(MARGIN_CELLS - _RIM_CELLS, _RIM_CELLS - MARGIN_CELLS),) * 2
-_TONE_SIDE_PX = 100
 _SEAM_CELLS = 1.0
 
 
@@ -33,10 +30,7 @@ def draw(block: Block, surface: Array, sources: Sequence[Source]) -> tuple[Array
     gains = [
         np.exp(-source.exposure.excess(source.view.camera, at)) for source, at in zip(sources, pixels, strict=True)
     ]
-    tones = [
-        _sample(_tone(source.preview), source, at) * gain
-        for source, at, gain in zip(sources, pixels, gains, strict=True)
-    ]
+    tones = [_tones(source, at) * gain for source, at, gain in zip(sources, pixels, gains, strict=True)]
     common = np.einsum("nij,nijc->ijc", shares, tones) / np.maximum(shares.sum(axis=0), 1e-9)[..., None]
 
     weights = _seams(block, surface, sources, quality)
@@ -68,25 +62,21 @@ def _seams(block: Block, surface: Array, sources: Sequence[Source], quality: Arr
 
 
 def _paint(canvas: Array, source: Source, pixels: Array, factor: Array) -> None:
-    x, y, width, height = cv2.boundingRect(cv2.dilate((factor[..., 0] > 0).astype(np.uint8), np.ones((3, 3))))
+    painted = cv2.dilate((factor[..., 0] > 0).astype(np.uint8), np.ones((3, 3)))
+    x, y, width, height = cv2.boundingRect(painted)
     cells = np.s_[y : y + height, x : x + width]
     size = (width * PX_PER_CELL, height * PX_PER_CELL)
-    colour = _sample(_photo(source.view.photo), source, cv2.resize(pixels[cells], size), cv2.INTER_CUBIC)
+    scale = tiled_size(source.tiles) / source.view.camera.size
+    spots = pixels.reshape(-1, 2).compress(painted.ravel(), axis=0).T.copy()
+    image, matrix = read_window(source.tiles, spots.min(axis=1)[None] * scale, spots.max(axis=1)[None] * scale)
+    where = cv2.resize(cv2.transform(pixels[cells], matrix * (*scale, 1)), size)
+    colour = cv2.remap(image, where, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     area = canvas[y * PX_PER_CELL : y * PX_PER_CELL + size[1], x * PX_PER_CELL : x * PX_PER_CELL + size[0]]
     area += colour * cv2.resize(factor[cells], size)
 
 
-def _sample(image: Array, source: Source, pixels: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
+def _tones(source: Source, pixels: Array) -> Array:
+    image = np.load(source.tone)
     across, down = image.shape[1::-1] / source.view.camera.size
     where = cv2.transform(pixels, np.array([[across, 0, -0.5], [0, down, -0.5]]))
-    return cv2.remap(image, where, None, interpolation, borderMode=cv2.BORDER_REPLICATE)
-
-
-@lru_cache(maxsize=8)
-def _photo(path: Path) -> Array:
-    return read_pixels(path, ORTHO_SIDE_PX)
-
-
-@lru_cache(maxsize=100)
-def _tone(preview: Path) -> Array:
-    return cv2.GaussianBlur(read_pixels(preview, _TONE_SIDE_PX).astype(np.float32), (0, 0), 2.5)
+    return cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

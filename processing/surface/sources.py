@@ -13,6 +13,7 @@ from processing.surface.exposure import Exposure
 
 ORTHO_SIDE_PX = 2000
 """The live orthophoto is drawn from photos of this long side: half of a 12 MP photo's."""
+TONE_SIDE_PX = 100
 CONTENDER = 0.6
 """Photos with this share of the best one's quality at a spot have a say in its brightness."""
 _EDGE_FADE = 0.1
@@ -23,7 +24,8 @@ _MIN_STEEPNESS = 0.35
 class Source:
     id: int
     view: View
-    preview: Path
+    tiles: Path
+    tone: Path
     exposure: Exposure
     trust: float
     """Scales its quality, so that the main piece wins over a loose one, and a downward photo over an oblique."""

@@ -12,9 +12,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from processing.arrays import Array, kernel
+from processing.photos.tiles import sample_photo
 from processing.poses.picture import Optics, sight
 from processing.texture.candidates import Cells, gather
-from processing.texture.photo_tiles import sample_photo
 from processing.texture.seams import choose
 from processing.texture.views import CELL_PX, View
 

@@ -10,10 +10,10 @@ from processing.arrays import Array, inlined
 from processing.files import whole_file
 from processing.mesh.chunk import Chunk
 from processing.photos.pixels import shrink
+from processing.photos.tiles import write_photo_tiles
 from processing.poses.picture import Optics, Picture
 from processing.render.distances import Distances
 from processing.render.images import sample
-from processing.texture.photo_tiles import write_photo_tiles
 
 CELL_PX = 8
 """Photos are compared, and chosen between, on cells of this many pixels a side."""

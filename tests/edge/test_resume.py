@@ -45,7 +45,7 @@ def test_a_second_run_adds_only_what_is_new(photos, site, tmp_path):
     (site / "products" / "dsm.tif.bak").write_text("mine")
     second = run_map(photos, site)
     second.assert_true_to_the_world()
-    assert second.tasks.count("extract_features") == second.tasks.count("match_photo") == 3
+    assert second.tasks.count("prepare_photo") == second.tasks.count("match_photo") == 3
     assert (site / "products" / "dsm.tif.bak").read_text() == "mine"
 
     written = (site / "products" / "ortho.tif").stat().st_mtime_ns
@@ -84,7 +84,7 @@ def test_a_killed_run_goes_on_from_where_it_was(photos, site, start):
     solved = count(site, "poses")
     resumed = run_map(photos, site)
     resumed.assert_true_to_the_world()
-    assert resumed.tasks.count("extract_features") <= 12 - solved
+    assert resumed.tasks.count("prepare_photo") <= 12 - solved
 
 
 @pytest.mark.slow

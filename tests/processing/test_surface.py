@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import floats
 
-from processing.depth.stereo import View, match_densely, triangulate
+from processing.depth.stereo import View, match_densely
+from processing.depth.triangulation import triangulate
 from processing.poses.camera import Pose, Similarity
 from processing.render.heightfield import first_hits, hidden_from
 from processing.surface.exposure import Exposure
@@ -85,7 +86,7 @@ def test_a_block_is_redone_only_for_a_new_photo_or_a_move_of_over_a_pixel():
 
     def put(index, shift_m=0.0):
         pose = Pose(CAPTURES[index].pose.rotation, CAPTURES[index].pose.centre + np.array([shift_m, 0, 0]))
-        planner.put(Source(index, View(Path(), SURVEY.camera, pose), Path(), Exposure(), 1.0), GROUND)
+        planner.put(Source(index, View(Path(), SURVEY.camera, pose), Path(), Path(), Exposure(), 1.0), GROUND)
         return planner.recipe(block, {})
 
     record = put(0).record(planner.sources)

@@ -137,7 +137,7 @@ def _describe_flat(photo: Path, camera: Camera, pose: Pose, ground: Array, out: 
     laid = cv2.remap(grey, np.nan_to_num(pixels(lattice) - 0.5, nan=-9), None, cv2.INTER_CUBIC, borderValue=(128,))
     spots, angles_deg, descriptors = sift(laid)
     inside = camera.contains((found := pixels(spots)) - 4) & camera.contains(found + 4)
-    save_features(found[inside], angles_deg[inside], descriptors[inside], colour, out)
+    save_features(found[inside], angles_deg[inside], descriptors[inside], colour, colour.shape[1], out)
 
 
 def _match(
