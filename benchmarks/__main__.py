@@ -18,6 +18,7 @@ from benchmarks import (
     demo,
     effects,
     finished,
+    full_size,
     geotagging,
     likeness,
     operating,
@@ -25,11 +26,12 @@ from benchmarks import (
     radiometry,
     renderers,
     scenery,
+    sharing,
     tiles,
     village,
 )
 from benchmarks.live import SIMULATED, keep_pace, simulated_photos
-from benchmarks.measure import Measured, overflight_map
+from benchmarks.measure import Measured, overflight, overflight_map
 from benchmarks.viewers import viewers
 
 
@@ -106,11 +108,19 @@ def _simulated(_, work):
     }
 
 
+def _help(*_):
+    return {"overflight --help, the median of 9, s": np.median([overflight("--help").wait().wall_s for _ in range(9)])}
+
+
 BENCHMARKS = {
     **{name: (f"photos/{name}", _real) for name in ("brighton_beach", "seneca", "caliterra", "thermal_m3t")},
     "pycolmap": ("photos/brighton_beach", _against_pycolmap),
     "full-lens": ("photos/caliterra", _against_full_lens),
     "pace-12mp": (None, _simulated),
+    "paper": (None, full_size.paper),
+    "irwin": (None, full_size.irwin),
+    "dask": ("photos/brighton_beach", sharing.dask),
+    "help": (None, _help),
     "viewers": (None, viewers),
     "pace-brighton": ("photos/brighton_beach", lambda folder, work: keep_pace(folder / "images", work)),
     "pace-seneca": ("photos/seneca", lambda folder, work: keep_pace(folder / "images", work)),

@@ -39,7 +39,7 @@ def _look(site):
     return set(), False
 
 
-def keep_pace(photos, work):
+def keep_pace(photos, work, interval_s=INTERVAL_S):
     files, inbox, site = sorted(photos.iterdir()), work / "inbox", work / "site"
     inbox.mkdir()
     run = overflight_map(inbox, site, "--watch")
@@ -50,7 +50,7 @@ def keep_pace(photos, work):
         mapped, finished = _look(site)
         mapped_s = dict.fromkeys(mapped, now) | mapped_s
         if len(arrived_s) < len(files):
-            if now >= start_s + INTERVAL_S * len(arrived_s):
+            if now >= start_s + interval_s * len(arrived_s):
                 backlog.append(arrived_s.keys() - mapped)
                 file = files[len(arrived_s)]
                 shutil.copy(file, inbox)
@@ -69,5 +69,6 @@ def keep_pace(photos, work):
         "never mapped": int(np.isinf(waits_s).sum()),
         "most still waiting when a photo arrives": max(len(names & mapped_s.keys()) for names in backlog),
         "products whole after the last, s": now - max(arrived_s.values()),
+        "CPU-s a photo": run.cpu_s / len(files),
         "peak memory, GB": run.peak_gb,
     }

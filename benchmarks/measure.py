@@ -34,6 +34,10 @@ class Measured:
         self.cpu_s, self.wall_s = usage.ru_utime + usage.ru_stime, time.monotonic() - self.started_s
         return self
 
+    def cpu_so_far_s(self):
+        top = psutil.Process(self.process.pid)
+        return sum(sum(each.cpu_times()[:4]) for each in (top, *top.children(recursive=True)))
+
     def _sample(self):
         """Resident sizes are summed, so a library that three processes share counts three times."""
         top = psutil.Process(self.process.pid)
@@ -43,5 +47,9 @@ class Measured:
                 self.peak_gb = max(self.peak_gb, resident / 1e9)
 
 
+def overflight(*arguments):
+    return Measured(Path(sys.executable).with_name("overflight"), *arguments)
+
+
 def overflight_map(photos, site, *options):
-    return Measured(Path(sys.executable).with_name("overflight"), "map", photos, "--out", site, *options)
+    return overflight("map", photos, "--out", site, *options)

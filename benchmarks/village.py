@@ -100,13 +100,13 @@ def rendered(name, plan, most=None, **options):
 class Truth:
     """A map is moved by the mean error of its cameras before it is compared, for that error is the GPS's."""
 
-    def __init__(self, folder, site):
+    def __init__(self, folder, site, half_side_m=HALF_SIDE_M):
         self.site, self.things = site, json.loads((folder / "things.json").read_text())
         self.frame = SiteFrame(**self.things["frame"])
         true, solved = (self._centres(path / "cameras.csv") for path in (folder, site / "products"))
         errors = np.array([centre - true[name] for name, centre in solved.items()])
         self.shift, self.centres_percent = errors.mean(axis=0), compare.misfit_percent(solved, true)
-        steps = np.arange(-HALF_SIDE_M, HALF_SIDE_M, 0.25) + 0.125
+        steps = np.arange(-half_side_m, half_side_m, 0.25) + 0.125
         self.xy = np.stack(np.meshgrid(steps, steps), axis=-1)
         self.surface, self.classes = (self._sample(folder / name, self.xy) for name in ("surface.tif", "classes.tif"))
         self._folder = folder

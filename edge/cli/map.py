@@ -4,6 +4,9 @@ import json
 import math
 import signal
 import threading
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -40,6 +43,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--gcp", metavar="FILE", type=_FILE, help="A gcp_list.txt of control points, to fit the model to.")
 @click.option("--check", metavar="NAME,...", default="", help="The points in --gcp that only measure the map.")
+@click.option("--scheduler", metavar="ADDRESS", help="Share the work with the workers of this Dask scheduler.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def map_command(
     photos: Path,
@@ -52,6 +56,7 @@ def map_command(
     logs: tuple[Path, ...],
     gcp: Path | None,
     check: str,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Make a map from PHOTOS, which is a folder, a card or a video.
@@ -64,9 +69,11 @@ def map_command(
     """
     from edge.cli.terminal import print_report, progress_display
     from edge.mapper.run import MapRequest, map_photos
+    from edge.mapper.workers import process_pool
 
     if pace is not None and math.isnan(pace):
         raise click.BadParameter("give a number of seconds.", param_hint="--pace")
+    make_pool = _cluster(scheduler, site) if scheduler is not None else process_pool
     if new_survey:
         _start_survey(site, None if watch else photos)
     stop_watching, checks = threading.Event(), tuple(filter(None, map(str.strip, check.split(","))))
@@ -80,12 +87,13 @@ def map_command(
         signal.signal(stop, on_signal)
     try:
         with progress_display() as show:
-            report = map_photos(MapRequest(photos, site, watch, pace, geo, gcp, logs, checks), show, stop_watching)
+            request = MapRequest(photos, site, watch, pace, geo, gcp, logs, checks)
+            report = map_photos(request, show, stop_watching, make_pool)
         if quality != "live":
             from edge.cli.modelling import refine_now
 
             stop_watching.set()
-            report = refine_now(site, quality)
+            report = refine_now(site, quality, make_pool)
     except KeyboardInterrupt:
         but = ", without --new-survey," if new_survey and watch else ""
         click.echo(f"Stopped. Nothing is lost: run the same command{but} to go on.", err=True)
@@ -94,6 +102,12 @@ def map_command(
         click.echo(json.dumps(report, indent=2))
     else:
         print_report(report, site)
+
+
+def _cluster(address: str, site: Path) -> Callable[[], Executor]:
+    from edge.mapper.cluster import Cluster
+
+    return partial(Cluster, address, site)
 
 
 def _start_survey(root: Path, photos: Path | None) -> None:

@@ -3,6 +3,7 @@
 import shlex
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,12 @@ class _PhotosComing(BaseException):
     """As urgent as a Ctrl-C, and so no failure for the refinement to handle."""
 
 
-def refine_now(root: Path, quality: Quality) -> dict[str, Any]:
+def refine_now(root: Path, quality: Quality, make_pool: Callable[[], Executor]) -> dict[str, Any]:
     from edge.refine.run import refine_site
 
     try:
         with stage_display() as show:
-            return refine_site(root, quality, show)
+            return refine_site(root, quality, show, make_pool)
     except OverflightError as error:
         raise OverflightError(f"{error} The map in {root / 'products'} is as it was, and can be used.") from error
 

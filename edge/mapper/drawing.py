@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -12,6 +12,7 @@ from edge.mapper.workers import Workers
 from edge.site.folder import Site
 from edge.site.pictures import picture_of
 from edge.site.store import Store
+from processing.arrays import Array
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
 from processing.poses.neighbours import closest_pass, looks_down, on_site
@@ -51,7 +52,7 @@ class Drawing:
 
         self._pairs_of: dict[int, set[PairKey]] = defaultdict(set)
         self._partners: dict[int, set[int]] = defaultdict(set)
-        self._pairs_wanted: deque[PairKey] = deque()
+        self._pairs_wanted: dict[PairKey, tuple[View, View, Array]] = {}
         self._pairs_running: set[PairKey] = set()
         for path in site.depth(0, 0).parent.glob("*-*.npy"):
             first, second = map(int, path.stem.split("-"))
@@ -101,24 +102,18 @@ class Drawing:
                 taken = [self.shots[other] for other in self._partners[photo] if other in self.shots]
                 for partner in choose_partners(self._reconstruction, shot, taken, thorough=not new):
                     self._pair_up(photo, partner.id)
-                    self._pairs_wanted.append((photo, partner.id))
+                    ties = np.vstack([shot.ground, partner.ground])
+                    self._pairs_wanted[photo, partner.id] = self._view(shot), self._view(partner), ties
         self._choose_pixel_size()
         self._update_planner()
 
     def start_depth(self) -> bool:
         if not self._pairs_wanted:
             return False
-        pair = self._pairs_wanted.popleft()
+        arguments = self._pairs_wanted.pop(pair := next(iter(self._pairs_wanted)))
         if set(pair) <= self.shots.keys():
-            first, second = (self.shots[photo] for photo in pair)
             self._pairs_running.add(pair)
-            arguments = (
-                self._view(first),
-                self._view(second),
-                np.vstack([first.ground, second.ground]),
-                self._site.depth(*pair),
-            )
-            self._workers.submit(partial(self._pair_matched, pair), match_densely, *arguments)
+            self._workers.submit(partial(self._pair_matched, pair), match_densely, *arguments, self._site.depth(*pair))
         else:
             self._update_planner()
         return True

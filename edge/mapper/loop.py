@@ -49,7 +49,7 @@ class Loop:
     ) -> None:
         self._site, self._store, self._workers, self._source = site, store, workers, source
         self._geo, self._placing, self._strain = geo, placing, strain
-        self._posing = Posing(site, store, workers)
+        self._posing = Posing(site, store, workers, source.watch or source.paced)
         self._drawing = Drawing(site, store, workers, self._posing.reconstruction, self._on_map)
         self._roster = Roster(site, store)
         self._retagged = False

@@ -22,20 +22,21 @@ from processing.prepare import prepare_photo
 WORKER_FAILED = "could not be worked on, perhaps for want of memory: the next run tries again"
 _NEIGHBOURS = 7
 _RETRIES = 2
+_MATCHED_AHEAD = 3
 _RETRY_OVERLAP = -0.3
-_LOOK_AHEAD = 4
 
 log = logging.getLogger(__name__)
 
 
 class Posing:
-    """Photos pass through in order, so that a run's result does not depend on which worker was quicker.
+    """Photos pass through in order. Unless they are `urgent`, each is solved only once the next few are being matched,
+    so that what is known at each step, and so the result, does not depend on which worker was quicker.
 
     Photos that an earlier run solved pass through too, from the cache where it still exists, and keep their poses.
     """
 
-    def __init__(self, site: Site, store: Store, workers: Workers) -> None:
-        self._site, self._store, self._workers = site, store, workers
+    def __init__(self, site: Site, store: Store, workers: Workers, urgent: bool = False) -> None:
+        self._site, self._store, self._workers, self._urgent = site, store, workers, urgent
         self.reconstruction = Reconstruction()
         self.lenses = store.lenses()
         self._queue: deque[int] = deque()
@@ -68,9 +69,9 @@ class Posing:
 
     def start_task(self) -> bool:
         """Start the most urgent piece of work, if there is any."""
-        if next(iter(self._describing.values()), False):
+        if next(iter(self._describing.values()), False) and len(self._matching) < _MATCHED_AHEAD:
             self._enter(next(iter(self._describing)))
-        elif self._queue and len(self._describing) + len(self._matching) < _LOOK_AHEAD:
+        elif self._queue and len(self._describing) <= self._workers.width:
             self._describe(self._store.photos[self._queue.popleft()])
         elif self._retries_due and not (self.backlog or self._to_restore):
             self._retry()
@@ -80,9 +81,10 @@ class Posing:
 
     def solve(self) -> bool:
         """Use the next finished match, if there is one."""
+        in_step = self._urgent or len(self._matching) >= _MATCHED_AHEAD or not (self._queue or self._describing)
         if self._to_restore and not self._restorable_pending():
             self._restore()
-        elif next(iter(self._matching.values()), False):
+        elif in_step and next(iter(self._matching.values()), False):
             photo, attempt = key = next(iter(self._matching))
             del self._matching[key]
             self._take_matches(self.reconstruction.shots[photo], attempt)

@@ -46,19 +46,28 @@ def use_one_thread() -> None:
     threadpool_limits(1)
 
 
-def _start_worker() -> None:
-    os.nice(5)  # The mapper's own thread, and the web server, come first.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.SIG_IGN)
+def width_of(pool: Executor) -> int:
+    """How many tasks it runs at once. A cluster says; any other pool has this computer's cores."""
+    return getattr(pool, "width", 0) or worker_count()
+
+
+def tune_worker() -> None:
     # By default glibc returns each large array to the system, and faulting it in again is a third of SIFT's time.
     libc = ctypes.CDLL(None)
     libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
     libc.mallopt(_M_TRIM_THRESHOLD, 200 << 20)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
     for module in _TASK_MODULES:
         importlib.import_module(module)
     Camera.ideal(2, 2, 1).rays([0, 0])  # The first kernel to be loaded also starts numba, which is slow.
     use_one_thread()
+
+
+def _start_worker() -> None:
+    os.nice(5)  # The mapper's own thread, and the web server, come first.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    tune_worker()
 
 
 def _die_with_parent() -> None:
@@ -81,6 +90,10 @@ class Workers:
         self._suspects: deque[_Task] = deque()
 
     @property
+    def width(self) -> int:
+        return width_of(self._pool)
+
+    @property
     def busy(self) -> int:
         return len(self._running) + len(self._suspects)
 
@@ -88,7 +101,7 @@ class Workers:
     def have_room(self) -> bool:
         """One task may wait in the pool, so that no core idles while the mapper's thread is solving."""
         alone = self._suspects or any(task.suspect for task in self._running.values())
-        return not alone and len(self._running) <= worker_count()
+        return not alone and len(self._running) <= self.width
 
     def submit(self, done: Done, function: Callable[..., Any], *arguments: Any) -> None:
         self._start(_Task((function, *arguments), done))

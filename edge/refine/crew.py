@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from edge.mapper.workers import worker_count
+from edge.mapper.workers import width_of
 from processing.errors import OverflightError
 
 OnProgress = Callable[[str, float], None]
@@ -47,7 +47,7 @@ class Crew:
     def __call__(self, stage: str, task: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> list[_Result]:
         results: dict[int, _Result] = {}
         # One death fails every task in the pool. The likely cause is memory, so the rest then run one at a time.
-        for at_once in (2 * worker_count(), 1):
+        for at_once in (2 * width_of(self._pool), 1):
             try:
                 self._run(stage, task, calls, at_once, results)
                 return [results[index] for index in range(len(calls))]

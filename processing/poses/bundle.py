@@ -76,6 +76,15 @@ def adjust(
     return state
 
 
+def _solve(matrix: sparse.csc_array, gradient: Array, damping: float) -> Array:
+    """Focal lengths and radians differ by orders of magnitude, so it is solved with a unit diagonal."""
+    scale = (np.abs(matrix.diagonal()) + 1e-9) ** -0.5
+    matrix.data *= scale[matrix.indices] * scale.repeat(np.diff(matrix.indptr))
+    matrix.setdiag(matrix.diagonal() + damping)
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return scale * factors.solve(scale * gradient)
+
+
 class _Problem:
     def __init__(self, seen: Sightings, priors: Priors, loss_px: Array | float, pose_size: int) -> None:
         self.seen, self.priors, self.size = seen, priors, pose_size
@@ -87,6 +96,15 @@ class _Problem:
         self.block_of[self.pairs] = np.arange(len(self.pairs[0]))
         self.free_lens = np.flatnonzero(priors.lens_sigmas > 0)
         self.lens_weights = priors.lens_sigmas.ravel()[self.free_lens] ** -2.0
+        self.places = self._places()
+
+    def _places(self) -> tuple[Array, Array]:
+        """The row and column in the matrix of each number of the poses' blocks, then of the lenses' columns."""
+        poses, lenses = self.size * len(self.free), len(self.free_lens)
+        blocks = self.size * np.array(self.pairs, np.int32)[..., None] + np.indices((self.size,) * 2).reshape(2, 1, -1)
+        border = np.indices((poses + lenses, lenses)).reshape(2, -1) + np.array([[0], [poses]])
+        rows, columns = np.hstack([blocks.reshape(2, -1), border], dtype=np.int32)
+        return np.r_[rows, columns], np.r_[columns, rows]
 
     def cost(self, state: State) -> float:
         errors = kernels.errors_px(state, self.seen) / self.losses_px
@@ -103,11 +121,7 @@ class _Problem:
         sigmas, springs = self.priors.anchor_sigmas, np.zeros((len(state.points), 2, 3))
         springs[: len(sigmas), 0], springs[: len(sigmas), 1] = sigmas**-2.0, -self._anchor_misfit(state) / sigmas
         matrix, gradient = self._with_beliefs(state, *self._equations(state, rows, springs, damping))
-        # Focal lengths and radians differ by orders of magnitude, so solve with a unit diagonal.
-        scale = sparse.diags_array((np.abs(matrix.diagonal()) + 1e-9) ** -0.5)
-        scaled = scale @ matrix @ scale + (damping + 1e-12) * sparse.eye_array(len(gradient))
-        factors = splu(scaled.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-        step = np.nan_to_num(-(scale @ factors.solve(scale @ gradient)))
+        step = np.nan_to_num(-_solve(matrix.tocsc(), gradient, damping + 1e-12))
 
         pose_steps, lens_steps = np.zeros((len(state.centres), self.size)), np.zeros_like(state.lenses)
         of_poses, of_lenses, of_extras = np.split(step, np.cumsum([self.size * len(self.free), len(self.free_lens)]))
@@ -162,13 +176,10 @@ class _Problem:
         normal.blocks[own[:, None], [3, 4, 5], [3, 4, 5]] += robust / sigmas**2
         normal.pose_gradient[:, 3:6] += robust * misfit / sigmas
 
-        normal.blocks[own] /= 2  # The transpose adds the other half.
-        starts = np.searchsorted(self.pairs[0], np.arange(poses + 1))
-        upper = sparse.bsr_array((normal.blocks, self.pairs[1], starts), shape=(size * poses, size * poses))
-        if not len(self.free_lens):
-            return upper + upper.T, normal.pose_gradient.ravel()
         border = normal.pose_lens.reshape(size * poses, lenses * LENS_SIZE)[:, self.free_lens]
         corner = normal.lens_lens.reshape(lenses * LENS_SIZE, -1)[np.ix_(self.free_lens, self.free_lens)]
         lens_gradient = normal.lens_gradient.ravel()[self.free_lens] + self.lens_weights * self._lens_misfit(state)
-        matrix = sparse.block_array([[upper + upper.T, border], [border.T, corner + np.diag(self.lens_weights)]])
-        return matrix, np.concatenate([normal.pose_gradient.ravel(), lens_gradient])
+        normal.blocks[own] /= 2  # The transpose adds the other half, as it does of the corner.
+        upper = np.concatenate([normal.blocks, border, (corner + np.diag(self.lens_weights)) / 2], axis=None)
+        gradient = np.concatenate([normal.pose_gradient.ravel(), lens_gradient])
+        return sparse.coo_array((np.tile(upper, 2), self.places), shape=(len(gradient),) * 2), gradient

@@ -27,14 +27,13 @@ _LEAST_PASS_SHARE, _PASS_SPREAD = 0.2, 1.5
 
 def footprint(camera: Camera, pose: Pose, height_m: float, rays: Array | None = None) -> Array:
     """Where rays, by default the photo's outline, meet level ground `height_m` below the camera: x and y."""
-    rays = (camera.outline_rays if rays is None else rays) @ pose.rotation
+    return pose.centre[:2] + _reaches((camera.outline_rays if rays is None else rays) @ pose.rotation) * height_m
+
+
+def _reaches(rays: Array) -> Array:
+    """How far each goes over the ground, for each metre of height."""
     drops = np.maximum(-rays[:, 2], np.linalg.norm(rays[:, :2], axis=1) / _MAX_REACH + 1e-9)
-    return pose.centre[:2] + rays[:, :2] * (height_m / drops)[:, None]
-
-
-def height_m(shot: Shot) -> float:
-    """A placed photo's height above what it sees."""
-    return max(float(shot.pose.centre[2] - np.median(shot.ground[:, 2])), 0.2 * shot.depth)
+    return rays[:, :2] / drops[:, None]
 
 
 def on_site(reconstruction: Reconstruction) -> list[Shot]:
@@ -76,10 +75,8 @@ def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
 
 
 def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:
-    if hint.above_ground_m is not None and hint.above_ground_m > 5:
-        return hint.above_ground_m
     latest = next((shot for shot in reversed(reconstruction.shots.values()) if shot.solved), None)
-    return height_m(latest) if latest else USUAL_HEIGHT_M
+    return _tagged_height_m(hint) or (latest.height_m if latest else USUAL_HEIGHT_M)
 
 
 def choose_neighbours(reconstruction: Reconstruction, shot: Shot, count: int, least_overlap: float) -> list[Shot]:
@@ -103,18 +100,21 @@ def choose_neighbours(reconstruction: Reconstruction, shot: Shot, count: int, le
 
 def _circles(reconstruction: Reconstruction, shots: Sequence[Shot]) -> Array:
     """Each footprint as x, y and radius, or NaN. A circle needs no yaw, the tag most often wrong."""
-    circles = np.full((len(shots), 3), np.nan)
-    by_pose = shots[0].solved or shots[0].hint.xy is None
+    places, axes = np.full((len(shots), 2), np.nan), np.tile([0, 0, -1.0], (len(shots), 1))
+    heights, depths = np.full((2, len(shots)), np.nan)
+    by_pose, usual_m = shots[0].solved or shots[0].hint.xy is None, guessed_height_m(reconstruction, Hint())
     for row, shot in enumerate(shots):
         if shot.solved and (by_pose or shot.hint.xy is None):
-            height = shot.depth
-            middle = footprint(shot.camera, shot.pose, height_m(shot), np.array([[0, 0, 1.0]]))[0]
+            places[row], axes[row] = shot.pose.centre[:2], shot.pose.rotation[2]
+            heights[row], depths[row] = shot.height_m, shot.depth
         elif shot.hint.xy is not None:
-            middle, height = shot.hint.xy, guessed_height_m(reconstruction, shot.hint)
+            places[row] = shot.hint.xy
+            heights[row] = depths[row] = _tagged_height_m(shot.hint) or usual_m
             if shot.hint.rotation is not None:
-                pose = Pose(shot.hint.rotation, np.append(middle, 0))
-                middle = footprint(shot.camera, pose, height, np.array([[0, 0, 1.0]]))[0]
-        else:
-            continue
-        circles[row] = *middle, height * min(1.2, (shot.camera.width + shot.camera.height) / 4 / shot.camera.focal_px)
-    return circles
+                axes[row] = shot.hint.rotation[2]
+    spreads = [min(1.2, (shot.camera.width + shot.camera.height) / 4 / shot.camera.focal_px) for shot in shots]
+    return np.column_stack([places + _reaches(axes) * heights[:, None], depths * spreads])
+
+
+def _tagged_height_m(hint: Hint) -> float | None:
+    return hint.above_ground_m if hint.above_ground_m is not None and hint.above_ground_m > 5 else None

@@ -7,6 +7,7 @@ and matches are the whole state, and moving or merging a piece is only a matter 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -59,10 +60,21 @@ class Shot:
     def solved(self) -> bool:
         return self.piece is not None and self.piece.placement is not None and self.ties >= SOLVED_TIES
 
-    @property
+    @cached_property
     def depth(self) -> float:
         """The usual distance to what it sees, along its axis."""
         return float(np.median(self.pose.to_camera(self.ground)[:, 2]))
+
+    @cached_property
+    def height_m(self) -> float:
+        """Above what it sees, once it is placed."""
+        return max(float(self.pose.centre[2] - np.median(self.ground[:, 2])), 0.2 * self.depth)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """What is cached goes with any change."""
+        self.__dict__.pop("depth", None)
+        self.__dict__.pop("height_m", None)
+        super().__setattr__(name, value)
 
     def rays(self, features: Array) -> Array:
         return self.camera.rays(self.features.pixels[features])
@@ -104,7 +116,7 @@ class Reconstruction:
 
     def around(self, shots: Iterable[Shot], piece: Piece | None, limit: int) -> list[Shot]:
         """The other photos of `piece` that share most matches with `shots`."""
-        inside = list(shots)
+        inside = dict.fromkeys(shots)
         shared: dict[Shot, int] = defaultdict(int)
         for shot in inside:
             for other, rows in self.links(shot):

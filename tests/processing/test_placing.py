@@ -56,5 +56,16 @@ def test_only_mutual_and_unambiguous_descriptors_match():
     random = np.random.default_rng(0)
     first, order = units(random.random((600, 128), np.float32) ** 4), random.permutation(600)
     second = units(np.vstack([first[order], first[:1]]) + random.normal(0, 0.005, (601, 128))).astype(np.float32)
-    matches = nearest_both_ways(first, second)
+    matches = nearest_both_ways(first, second, *(random.uniform(0, 360, len(each)) for each in (first, second)))
     assert matches[:, 0].tolist() == order[matches[:, 1]].tolist() == list(range(1, 600))
+
+
+@pytest.mark.parametrize("turn_deg", [0, 97, 185, 352])
+def test_a_search_near_the_common_turn_loses_no_true_match(turn_deg):
+    random = np.random.default_rng(turn_deg)
+    first, order = units(random.random((1500, 128), np.float32) ** 4), random.permutation(1500)
+    second = units(first[order] + random.normal(0, 0.005, (1500, 128))).astype(np.float32)
+    angles_deg = random.uniform(0, 360, 1500)
+    turned_deg = (angles_deg[order] - turn_deg + random.uniform(-25, 25, 1500)) % 360
+    matches = nearest_both_ways(first, second, angles_deg, turned_deg)
+    assert matches[:, 0].tolist() == order[matches[:, 1]].tolist() == list(range(1500))

@@ -17,7 +17,7 @@ from processing.poses import solver
 from processing.poses.camera import Camera, Pose
 from processing.poses.features import FEATURE_SIDE_PX, Features, load_features, save_features, sift
 from processing.poses.matching import Described, load_matches, match_photo
-from processing.poses.neighbours import choose_neighbours, footprint, guessed_height_m, height_m
+from processing.poses.neighbours import choose_neighbours, footprint, guessed_height_m
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.tasks import Run
 
@@ -75,7 +75,7 @@ def rejoin(
 def _rough_view(reconstruction: Reconstruction, shot: Shot) -> _Seen | None:
     hint = shot.hint
     if shot.solved:
-        pose, height = shot.pose, height_m(shot)
+        pose, height = shot.pose, shot.height_m
     elif hint.xy is not None and hint.rotation is not None:
         height = guessed_height_m(reconstruction, hint)
         near = min(reconstruction.solved, key=lambda other: np.linalg.norm(other.pose.centre[:2] - hint.xy))
