@@ -24,11 +24,8 @@ class Signer:
         """Callers take turns, for packets must leave in the order of their times."""
         if packet[0] != _MAGIC:
             return packet
-        body = bytes([_MAGIC, packet[1], packet[2] | _SIGNED]) + packet[3 : _HEADER + packet[1]]
-        extra = mavlink.mavlink_map[int.from_bytes(packet[7:_HEADER], "little")].crc_extra
         self._sent = max(self._sent + 1, self._now())
-        data = body + mavlink.x25crc(body[1:] + bytes([extra])).crc.to_bytes(2, "little")
-        data += bytes([_LINK_ID]) + self._sent.to_bytes(6, "little")
+        data = _flagged(packet, packet[2] | _SIGNED) + bytes([_LINK_ID]) + self._sent.to_bytes(6, "little")
         return data + self._mac(data)
 
     def accepts(self, packet: bytes) -> bool:
@@ -52,3 +49,21 @@ class Signer:
 
     def _mac(self, data: bytes) -> bytes:
         return hashlib.sha256(self._key + data).digest()[:_MAC]
+
+
+def without_signature(packet: bytes) -> bytes:
+    """For a log, which gets passed around. An unknown message keeps it, for its checksum cannot be redone."""
+    if packet[0] != _MAGIC or not packet[2] & _SIGNED or _message_id(packet) not in mavlink.mavlink_map:
+        return packet
+    return _flagged(packet, packet[2] & ~_SIGNED)
+
+
+def _flagged(packet: bytes, flags: int) -> bytes:
+    """Up to its checksum, which covers the flags."""
+    body = bytes([_MAGIC, packet[1], flags]) + packet[3 : _HEADER + packet[1]]
+    extra = mavlink.mavlink_map[_message_id(packet)].crc_extra
+    return body + mavlink.x25crc(body[1:] + bytes([extra])).crc.to_bytes(2, "little")
+
+
+def _message_id(packet: bytes) -> int:
+    return int.from_bytes(packet[7:_HEADER], "little")

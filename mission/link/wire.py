@@ -11,11 +11,13 @@ from typing import Any
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.link.ports import Address, Port
-from mission.link.signing import Signer
+from mission.link.signing import Signer, without_signature
 
 Message = Any
 """One of pymavlink's."""
 _KNOCKER_ID = 254
+_DROPPED = {"BAD_DATA", "SETUP_SIGNING"}
+"""The second holds a signing key in the clear, so MAVLink forbids passing it on to another link or into a log."""
 _UNSIGNED = "An aircraft is heard, but does not sign with our key. Give it the signing passphrase, or unset ours."
 
 
@@ -54,7 +56,7 @@ class Wire:
 
     def _pass_on(self, packet: bytes) -> None:
         self.aircraft.write(packet)
-        self._record(packet)
+        self._record(without_signature(packet))
 
     def _listen(self, port: Port, deliver: Callable[[Message], None]) -> None:
         parser = mavlink.MAVLink(None, _KNOCKER_ID, mavlink.MAV_COMP_ID_UDP_BRIDGE)
@@ -64,7 +66,7 @@ class Wire:
             if data := port.read(0.2):
                 heard_s = time.monotonic()
                 for message in parser.parse_buffer(data) or ():
-                    if message.get_type() != "BAD_DATA":
+                    if message.get_type() not in _DROPPED:
                         deliver(message)
             elif port is self.aircraft and time.monotonic() - heard_s > 1:
                 # A UDP server learns our address only from a packet. Not a heartbeat: that would claim a role.
@@ -80,7 +82,7 @@ class Wire:
                 self.unsigned = None if trusted else _UNSIGNED
             if not trusted:
                 return
-        self._record(packet)
+        self._record(without_signature(packet))
         if self.forward:
             self.forward.write(packet)
         self._on_message(message)

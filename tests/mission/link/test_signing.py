@@ -3,14 +3,16 @@
 import select
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.link.ports import Address, Port
 from mission.link.signing import Signer
+from mission.link.wire import Wire
 from tests.flights import aircraft_for, piloting, survey
+from tests.surveys import wait_for
 
 KEY, NOW = bytes(range(32)), 37 * 10**12
 
@@ -91,3 +93,28 @@ def test_a_survey_is_launched_over_a_signed_link_and_a_wrong_key_is_named():
             operator.launch()
             operator.until_phase("flying")
             assert aircraft.armed
+
+
+def test_the_log_gets_no_signatures():
+    logged, signer = [], Signer(KEY)
+    with closing(Wire(Address("udpin", "127.0.0.1", 0), None, lambda _: None, logged.append, KEY)) as wire:
+        wire.send(plain := heartbeat(peer(None)))
+        wire._from_aircraft(mavlink.MAVLink(None).decode(bytearray(signer.signed(plain))))
+    assert logged == [plain, plain]
+
+
+def test_a_key_is_neither_forwarded_nor_logged():
+    with socket.socket(type=socket.SOCK_DGRAM) as aircraft, socket.socket(type=socket.SOCK_DGRAM) as station:
+        for end in (aircraft, station):
+            end.bind(("127.0.0.1", 0))
+            end.settimeout(10)
+        logged, sender = [], peer(None)
+        ends = (Address("udpout", *end.getsockname()) for end in (aircraft, station))
+        with closing(Wire(*ends, lambda _: None, logged.append)) as wire:
+            wait_for(lambda: wire.aircraft._channel and wire.forward._channel)
+            key = sender.setup_signing_encode(1, 1, KEY, NOW).pack(sender)
+            station.sendto(key + heartbeat(sender), wire.forward._channel.getsockname())
+            heard = []
+            while heartbeat(sender) not in heard:
+                heard.append(aircraft.recv(999))
+    assert key not in heard and logged == [heartbeat(sender)]
