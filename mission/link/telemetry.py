@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
@@ -14,6 +14,12 @@ STALE_S = 3.0
 _UNKNOWN_16 = 65535
 _RESTART_S = 5.0
 """A clock that steps back by less is a packet out of order."""
+
+
+class Storage(NamedTuple):
+    number: int
+    for_photos: bool
+    free_mb: float | None
 
 
 @dataclass(frozen=True)
@@ -51,9 +57,16 @@ class Telemetry:
     uploads: int = 0
     """Mission, fence and rally uploads that it has answered, whoever sent them."""
     camera: int | None = None
-    """The component id of a MAVLink camera."""
+    """The component id of a MAVLink camera: the lowest, if there are several."""
     camera_count: int | None = None
-    camera_free_mb: float | None = None
+    storages: tuple[Storage, ...] = ()
+    """The camera's."""
+
+    @property
+    def camera_free_mb(self) -> float | None:
+        """Where the camera says that photos go, or else wherever it has most room."""
+        rooms = [each.free_mb for each in [each for each in self.storages if each.for_photos] or self.storages]
+        return None if None in rooms else max((room or 0.0 for room in rooms), default=None)
 
     @property
     def airborne(self) -> bool:
@@ -66,7 +79,7 @@ class Telemetry:
     def hearing(self, message: Message, autopilot: Autopilot, now_s: float) -> "Telemetry":
         """After one more message from the aircraft's system."""
         if message.get_srcComponent() != mavlink.MAV_COMP_ID_AUTOPILOT1:
-            return replace(self, **_of_camera(message))
+            return replace(self, **_of_camera(message, self))
         known, changes = self, _of_autopilot(message, autopilot)
         if message.get_type() == "MISSION_ACK":
             changes["uploads"] = self.uploads + 1
@@ -121,12 +134,28 @@ def _of_autopilot(message: Message, autopilot: Autopilot) -> dict[str, Any]:
     return {}
 
 
-def _of_camera(message: Message) -> dict[str, Any]:
+def _of_camera(message: Message, known: Telemetry) -> dict[str, Any]:
+    component = message.get_srcComponent()
     match message.get_type():
-        case "HEARTBEAT" if mavlink.MAV_COMP_ID_CAMERA <= message.get_srcComponent() <= mavlink.MAV_COMP_ID_CAMERA6:
-            return {"camera": message.get_srcComponent()}
-        case "CAMERA_CAPTURE_STATUS":
+        case "HEARTBEAT" if _is_camera(message) and (known.camera is None or component < known.camera):
+            return {"camera": component, "camera_count": None, "storages": ()}
+        case "CAMERA_CAPTURE_STATUS" if component == known.camera:
             return {"camera_count": message.image_count}
-        case "STORAGE_INFORMATION":
-            return {"camera_free_mb": message.available_capacity * 2**20 / 1e6}
+        case "STORAGE_INFORMATION" if component == known.camera:
+            others = (each for each in known.storages if each.number != message.storage_id)
+            return {"storages": (*others, _storage(message))}
     return {}
+
+
+def _is_camera(heartbeat: Message) -> bool:
+    """The ids that are set aside for cameras are only advice."""
+    usual = mavlink.MAV_COMP_ID_CAMERA <= heartbeat.get_srcComponent() <= mavlink.MAV_COMP_ID_CAMERA6
+    return usual or heartbeat.type == mavlink.MAV_TYPE_CAMERA
+
+
+def _storage(message: Message) -> Storage:
+    """Its capacity counts only when it is ready. A missing or unformatted card has no room."""
+    free_mb = message.available_capacity * 2**20 / 1e6 if message.status == mavlink.STORAGE_STATUS_READY else 0.0
+    told = message.status != mavlink.STORAGE_STATUS_NOT_SUPPORTED and math.isfinite(free_mb)
+    for_photos = bool(message.storage_usage & mavlink.STORAGE_USAGE_FLAG_PHOTO)
+    return Storage(message.storage_id, for_photos, free_mb if told else None)

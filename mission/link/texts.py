@@ -30,4 +30,6 @@ class Texts:
 
     def _joined(self) -> tuple[str, int]:
         chunks, self._chunks = self._chunks, []
-        return "".join(chunk.text for chunk in chunks), chunks[0].severity
+        # It is UTF-8, and a character may lie across two chunks. pymavlink's own `text` is ASCII.
+        data = b"".join(chunk._text_raw.partition(b"\0")[0] for chunk in chunks)
+        return data.decode(errors="replace"), chunks[0].severity

@@ -113,17 +113,17 @@ class Camera:
         return self._reports[first : None if last < 0 else max(first, last) + 1]
 
     def _describe(self, wanted: int, time_ms: int) -> list[Message]:
-        total_mb, free_mb = self._settings.storage_mb, self._free_mb
+        total_mib, free_mib = (mb * 1e6 / 2**20 for mb in (self._settings.storage_mb, self._free_mb))
         match wanted:
             case mav.MAVLINK_MSG_ID_CAMERA_INFORMATION:
                 return [information(time_ms, b"Overflight", b"Simulated camera")]
             case mav.MAVLINK_MSG_ID_CAMERA_SETTINGS:
                 return [mav.MAVLink_camera_settings_message(time_ms, mav.CAMERA_MODE_IMAGE, math.nan, math.nan)]
             case mav.MAVLINK_MSG_ID_STORAGE_INFORMATION:
-                card = (1, 1, mav.STORAGE_STATUS_READY, total_mb, total_mb - free_mb, free_mb, 90, 30)
+                card = (1, 1, mav.STORAGE_STATUS_READY, total_mib, total_mib - free_mib, free_mib, 90, 30)
                 return [mav.MAVLink_storage_information_message(time_ms, *card, mav.STORAGE_TYPE_MICROSD)]
             case mav.MAVLINK_MSG_ID_CAMERA_CAPTURE_STATUS:
-                return [mav.MAVLink_camera_capture_status_message(time_ms, 0, 0, 0, 0, free_mb, len(self._reports))]
+                return [mav.MAVLink_camera_capture_status_message(time_ms, 0, 0, 0, 0, free_mib, len(self._reports))]
         return []
 
 

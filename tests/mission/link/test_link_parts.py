@@ -1,6 +1,7 @@
 import threading
 from contextlib import closing
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,57 @@ def test_long_texts_are_joined_and_a_lost_chunk_loses_no_more():
     assert hear(start.encode(), 2) + hear(b"next") == [start, "next"]
     assert hear(b"end", 3, 1) + hear(start.encode(), 4) + list(texts.overdue(0.1)) == []
     assert list(texts.overdue(1)) == [(start, 4)]
+
+
+def test_a_text_is_utf_8_even_across_chunks():
+    texts, data = Texts(), ("a" * 49 + "°C").encode()
+    chunks = (mavlink.MAVLink_statustext_message(4, data[50 * n : 50 * n + 50], 1, n) for n in (0, 1))
+    assert [text for chunk in chunks for text, _ in texts.hear(chunk, 0)] == [data.decode()]
+
+
+def sent_by(component, message):
+    message.pack(mavlink.MAVLink(None, 1, component))
+    return message
+
+
+def camera_beat(component):
+    return sent_by(component, mavlink.MAVLink_heartbeat_message(mavlink.MAV_TYPE_CAMERA, 8, 0, 0, 4, 3))
+
+
+def storage(status, free_mib, number=1, usage=0, component=100):
+    fields = number, 2, getattr(mavlink, f"STORAGE_STATUS_{status}"), 0, 0, free_mib, 0, 0, 0, b"", usage
+    return sent_by(component, mavlink.MAVLink_storage_information_message(0, *fields))
+
+
+def after(*messages):
+    return reduce(lambda known, message: known.hearing(message, PX4, 0), messages, Telemetry())
+
+
+def test_a_camera_may_have_any_id_and_a_second_does_not_displace_it():
+    assert after(camera_beat(42)).camera == 42
+    assert after(camera_beat(101), camera_beat(100), camera_beat(101)).camera == 100
+
+
+@pytest.mark.parametrize(
+    ("messages", "free_mb"),
+    [
+        ([storage("READY", 1000)], 1048.576),
+        ([storage("NOT_SUPPORTED", 0)], None),
+        ([storage("EMPTY", 1000)], 0),
+        ([storage("READY", 1000), storage("EMPTY", 0, 2)], 1048.576),
+        ([storage("READY", 1000), storage("READY", 0)], 0),
+        ([storage("READY", 0, usage=mavlink.STORAGE_USAGE_FLAG_PHOTO), storage("READY", 1000, 2)], 0),
+        ([storage("READY", 1000, component=191)], None),
+    ],
+)
+def test_only_the_cameras_ready_storage_has_room(messages, free_mb):
+    assert after(camera_beat(100), *messages).camera_free_mb == pytest.approx(free_mb)
+
+
+def test_a_generic_multirotor_is_flown():
+    with closing(Link(Address("udpin", "127.0.0.1", 0))) as link:
+        link._hear(sent_by(1, mavlink.MAVLink_heartbeat_message(43, mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA, 0, 0, 3, 3)))
+        assert link.autopilot is ARDUCOPTER and not link.stranger
 
 
 def test_parameters_are_read_rightly_when_a_cameras_heartbeat_comes_first(monkeypatch):

@@ -120,6 +120,7 @@ def test_it_repeats_a_jump_and_survives_one_that_never_ends(dialect):
 @both
 def test_the_mavlink_camera_reports_misfires_and_repeats_what_was_missed(dialect):
     bench = Bench(dialect, storage_mb=40)
+    assert bench.ask("STORAGE_INFORMATION", component=CAMERA).total_capacity == pytest.approx(40e6 / 2**20)
     bench.hardware.camera.misfires = {3}
     bench.launch().finish()
     reports = bench.all("CAMERA_IMAGE_CAPTURED", CAMERA)
