@@ -17,6 +17,8 @@ from processing.photos.xmp import Xmp
 _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 _MM_PER_RESOLUTION_UNIT = {2: 25.4, 3: 10.0, 4: 1.0, 5: 0.001}
 _THERMAL_SIZES = {(640, 512), (336, 256), (320, 256)}
+_BELOW = (1, b"\1", "1", 3, b"\3", "3")
+"""GPSAltitudeRef. Exif 3.0 adds 2 and 3, for above and below the sea."""
 _Fields = Mapping[int, Any]
 
 
@@ -126,7 +128,7 @@ def _altitude_m(gps: _Fields, xmp: Xmp, place: tuple[float, float], faults: list
         if not altitude or abs(altitude) > 20_000:
             faults.append("the GPS altitude is 0" if altitude == 0 else "the GPS altitude is not a usable number")
             return None
-        if gps.get(GPS.GPSAltitudeRef) in (1, b"\1", "1"):
+        if gps.get(GPS.GPSAltitudeRef) in _BELOW:
             altitude = -abs(altitude)
     elif not (altitude := xmp.number("dji:AbsoluteAltitude", "sensefly:AltitudeWGS84")):
         return None

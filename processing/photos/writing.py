@@ -1,23 +1,43 @@
 """Writing a photo's tags."""
 
 import io
+import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 from PIL.TiffImagePlugin import IFDRational
+from PIL.TiffTags import BYTE, UNDEFINED
 
+from processing.errors import BadPhoto
 from processing.geo.attitude import Angles
 from processing.photos.pixels import open_photo
 
 _START_OF_IMAGE, _EXIF_MARKER = b"\xff\xd8", b"\xff\xe1"
 _LONGEST_SEGMENT = 65_533
+_MANDATORY: dict[int, int] = {
+    Base.XResolution: 72,
+    Base.YResolution: 72,
+    Base.ResolutionUnit: 2,
+    Base.YCbCrPositioning: 1,
+}
+_MANDATORY_OF_PHOTO: dict[int, int | bytes] = {
+    Base.ExifVersion: b"0232",
+    Base.ComponentsConfiguration: bytes([1, 2, 3, 0]),
+    Base.FlashPixVersion: b"0100",
+    Base.ColorSpace: 1,
+}
+"""Exif 2.32 asks these of every JPEG. They say: 72 to the inch, centred chroma, YCbCr and sRGB."""
+_MISTYPED, _RETYPED = (struct.pack(">HHI", Base.ComponentsConfiguration, kind, 4) for kind in (BYTE, UNDEFINED))
+"""The head of that tag's entry as Pillow writes it, and as Exif has it."""
+_GPS_VERSION = bytes([2, 3, 0, 0])
 FROM_VIDEO = "Overflight, from a video"
 _XMP = (
     'http://ns.adobe.com/xap/1.0/\0<x:xmpmeta xmlns:x="adobe:ns:meta/">'
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-    '<rdf:Description xmlns:Camera="http://pix4d.com/camera/1.0/" {}/></rdf:RDF></x:xmpmeta>'
+    '<rdf:Description rdf:about="" xmlns:Camera="http://pix4d.com/camera/1.0/" {}/></rdf:RDF></x:xmpmeta>'
 )
 
 
@@ -38,7 +58,11 @@ def with_frame_tags(jpeg: bytes, tags: FrameTags) -> bytes:
     """The same compressed picture of a video's frame, with these tags in place of any that it had."""
     exif, taken = Image.Exif(), datetime.fromtimestamp(tags.taken_s, UTC)
     exif[Base.Model], exif[Base.Software] = "Video" if tags.zoom == 1 else f"Video at {tags.zoom:g}x", FROM_VIDEO
+    exif.update(_MANDATORY)
     photo = exif.get_ifd(IFD.Exif)
+    photo.update(_MANDATORY_OF_PHOTO)
+    with suppress(BadPhoto), open_photo(io.BytesIO(jpeg)) as image:  # Whoever admits the frame names its fault.
+        photo[Base.ExifImageWidth], photo[Base.ExifImageHeight] = image.size
     photo[Base.DateTimeOriginal], photo[Base.SubsecTimeOriginal] = f"{taken:%Y:%m:%d %H:%M:%S}", f"{taken:%f}"[:3]
     if tags.focal_35mm and tags.zoom == 1 and 0 < tags.focal_35mm < 2**15:
         photo[Base.FocalLengthIn35mmFilm] = round(tags.focal_35mm)
@@ -50,7 +74,9 @@ def with_frame_tags(jpeg: bytes, tags: FrameTags) -> bytes:
     at = len(_START_OF_IMAGE)
     while jpeg[at : at + 2] == _EXIF_MARKER:
         at += 2 + int.from_bytes(jpeg[at + 2 : at + 4])
-    return _START_OF_IMAGE + _segment(exif.tobytes()) + _segment(xmp.encode()) + jpeg[at:]
+    return (
+        _START_OF_IMAGE + _segment(exif.tobytes().replace(_MISTYPED, _RETYPED, 1)) + _segment(xmp.encode()) + jpeg[at:]
+    )
 
 
 def with_place(jpeg: bytes, lat: float, lon: float, alt_m: float | None) -> bytes:
@@ -68,6 +94,7 @@ def with_place(jpeg: bytes, lat: float, lon: float, alt_m: float | None) -> byte
 def set_place(exif: Image.Exif, lat: float, lon: float, alt_m: float | None) -> None:
     gps = exif.get_ifd(IFD.GPSInfo)
     gps.clear()
+    gps[GPS.GPSVersionID] = _GPS_VERSION
     gps[GPS.GPSLatitude], gps[GPS.GPSLatitudeRef] = _sexagesimal(lat), "NS"[lat < 0]
     gps[GPS.GPSLongitude], gps[GPS.GPSLongitudeRef] = _sexagesimal(lon), "EW"[lon < 0]
     if alt_m is not None:
@@ -83,5 +110,5 @@ def rational(value: float) -> IFDRational:
 
 
 def _sexagesimal(degrees: float) -> tuple[IFDRational, ...]:
-    minutes, seconds = divmod(abs(degrees) * 3600, 60)
+    minutes, seconds = divmod(round(abs(degrees) * 3600, 4), 60)  # Rounded first, or there could be 60 seconds.
     return rational(minutes // 60), rational(minutes % 60), rational(seconds)

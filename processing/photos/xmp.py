@@ -8,6 +8,8 @@ from defusedxml import DefusedXmlException, ElementTree
 # Makers spell one schema's URI in several ways. The first fragment that the URI contains names the schema.
 _SCHEMAS = (("drone-dji", "dji"), ("drone-parrot", "parrot"), ("camera", "camera"), ("pix4d", "camera"),
             ("sensefly", "sensefly"))  # fmt: skip
+_FIRST_ITEM = "*/{http://www.w3.org/1999/02/22-rdf-syntax-ns#}li"
+"""Of an array, which is what `Camera:BandName` is."""
 
 
 class Xmp:
@@ -22,7 +24,8 @@ class Xmp:
             self.damaged = True
             return
         for element in root.iter():
-            for name, value in [(element.tag, element.text or ""), *element.attrib.items()]:
+            text = element.findtext(_FIRST_ITEM) or element.text or ""
+            for name, value in [(element.tag, text), *element.attrib.items()]:
                 uri, _, local = name.rpartition("}")
                 schema = next((schema for fragment, schema in _SCHEMAS if fragment in uri.lower()), None)
                 if schema and value.strip():

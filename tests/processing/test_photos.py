@@ -1,4 +1,5 @@
 import io
+import struct
 from contextlib import suppress
 
 import cv2
@@ -14,6 +15,7 @@ from processing.geo.geoid import geoid_height_m
 from processing.photos.sharpness import BLURRED_BELOW, sharpness
 from processing.photos.tags import read_tags
 from processing.photos.wholeness import check_picture, picture_digest
+from processing.photos.writing import FrameTags, with_frame_tags, with_place
 from tests.surveys import CAPTURES, pixels_of
 
 PLACE = {
@@ -174,3 +176,29 @@ def test_a_hole_in_the_picture_is_damage_but_padding_is_not():
     check_picture(data[:-2] + bytes(5000) + data[-2:])
     with pytest.raises(BadPhoto, match="damaged"):
         check_picture(data[:5000] + bytes(8192) + data[13192:])
+
+
+@pytest.mark.parametrize(("reference", "alt_m"), [(0, 290), (1, -290), (2, 290), (3, -290)])
+def test_each_altitude_reference_has_its_sign(reference, alt_m):
+    assert read_tags(jpeg(gps=PLACE | {GPS.GPSAltitudeRef: bytes([reference])})).alt_m == alt_m
+
+
+def test_a_band_s_name_is_read_from_its_array():
+    bands = '\n <r:Seq xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n <r:li>LWIR</r:li></r:Seq>'
+    assert read_tags(jpeg("http://pix4d.com/camera/1.0/", as_elements=True, BandName=bands)).thermal
+
+
+def test_a_written_place_has_a_version_and_under_60_seconds():
+    placed = with_place(jpeg(gps={}).read(), 41.5 - 1e-9, -83.25, 290)
+    gps = Image.open(io.BytesIO(placed)).getexif().get_ifd(IFD.GPSInfo)
+    assert (gps[GPS.GPSVersionID], gps[GPS.GPSLatitude]) == (bytes([2, 3, 0, 0]), (41, 30, 0))
+
+
+def test_a_frame_has_the_tags_that_exif_and_xmp_demand():
+    image = Image.open(
+        io.BytesIO(with_frame_tags(cv2.imencode(".jpg", pixels_of(CAPTURES[0]))[1].tobytes(), FrameTags(0)))
+    )
+    photo = image.getexif().get_ifd(IFD.Exif)
+    assert (photo[Base.ExifVersion], photo[Base.ExifImageWidth], photo[Base.ExifImageHeight]) == (b"0232", *image.size)
+    assert image.getexif()[Base.YCbCrPositioning] == 1 and b'rdf:about=""' in image.info["xmp"]
+    assert struct.pack(">HHI", Base.ComponentsConfiguration, 7, 4) in image.info["exif"]
