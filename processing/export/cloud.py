@@ -1,6 +1,7 @@
 """cloud.laz: coloured points, written a block at a time."""
 
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from pathlib import Path
 
 import laspy
@@ -30,7 +31,8 @@ def write_points(frame: SiteFrame, parts: Iterable[tuple[Array, ...]], out: Path
     """Each part is some site points, their RGB, and perhaps their classes. Without `geoid`, heights name no datum."""
     header = laspy.LasHeader(point_format=7, version="1.4")
     header.scales, header.offsets = np.full(3, 0.001), np.array([frame.east_m, frame.north_m, 0])
-    header.generating_software = "Overflight"
+    header.generating_software, header.creation_date = "Overflight", datetime.now(UTC).date()
+    header.global_encoding.synthetic_return_numbers = True  # Each point is called the only return of its pulse.
     # LAS 1.4 asks for WKT 1.
     wkt = CRS(f"EPSG:{frame.epsg}+{_EGM96_HEIGHT}" if geoid else frame.epsg).to_wkt("WKT1_GDAL")
     header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(wkt))

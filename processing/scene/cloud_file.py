@@ -20,7 +20,7 @@ from processing.geo.frame import SiteFrame
 
 MOST_POINTS = 1_000_000_000
 _PART = 1_000_000
-_MODEL_KEY, _GEOGRAPHIC, _UNIT_KEY, _HEIGHT_UNIT_KEY = 1024, 2, 3076, 4099
+_MODEL_KEY, _PROJECTED, _GEOGRAPHIC, _UNIT_KEY, _HEIGHT_UNIT_KEY = 1024, 1, 2, 3076, 4099
 _UNITS_M = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}
 """GeoTIFF's keys, which LAS before 1.4 uses, and its codes for metres, feet and US survey feet."""
 _DEGREES = (
@@ -54,6 +54,8 @@ class CloudFile:
                 raise ValueError("no point is whole")
         keys = {} if crs else {k.id: k.value_offset for v in header.vlrs.get("GeoKeyDirectoryVlr") for k in v.geo_keys}
         crs, middle = crs or _own_crs(header), np.median(first[:, :2], axis=0)
+        if crs and crs.is_geographic and keys.get(_MODEL_KEY) == _PROJECTED:
+            crs = None  # The grid has no EPSG code, and laspy has given only the datum that it stands on.
         tiny = (header.maxs - header.mins)[:2].max() < 0.5 and (np.abs(middle) <= (360, 90)).all()
         if (crs and crs.is_geographic) or keys.get(_MODEL_KEY) == _GEOGRAPHIC or (tiny and header.point_count > 100):
             raise OverflightError(_DEGREES.format(path.name))
@@ -76,13 +78,17 @@ class CloudFile:
                 raise ValueError(f"it has {read:,} of its {self.count:,} points")
 
     def parts(self) -> Iterator[tuple[Array, Array]]:
-        """Site points, and their colours as the file has them: black if it has none."""
+        """Site points, and their colours as the file has them: black if it has none.
+
+        LAS says to treat a withheld point as deleted. It keeps its turn, but has no height, and so counts as a stray.
+        """
         moved = self.crs is not None and self.crs.to_2d() != CRS(self.frame.epsg)
         to_site = Transformer.from_crs(self.crs.to_2d(), self.frame.epsg, always_xy=True) if self.crs else None
         for part in self.records():
             x, y, z = _places(part).T
             x, y = to_site.transform(x, y) if to_site and moved else (x * self.unit_m, y * self.unit_m)
             places = np.column_stack([x - self.frame.east_m, y - self.frame.north_m, z * self.height_unit_m])
+            places[np.asarray(part.withheld, bool), 2] = np.nan
             coloured = "red" in part.point_format.dimension_names
             yield (
                 places,
