@@ -109,15 +109,19 @@ def _event(subject: Subject, marker: dict[str, Any], uid: str) -> dict[str, Any]
     solid, sheer = (
         int.from_bytes(bytes.fromhex(a + MARKER_COLOURS[marker["colour"]][1:]), signed=True) for a in ("ff", "40")
     )
-    detail: dict[str, Any] = {"contact": {"@callsign": marker["name"]}, "remarks": marker["note"], "archive": {}}
+    # The schemas of a shape and of a route ask for every one of these, in this order.
+    stroke = {"strokeColor": {"@value": solid}, "strokeWeight": {"@value": 3.0}}
+    words = {"contact": {"@callsign": marker["name"]}, "remarks": marker["note"], "archive": {}}
+    shown = {"labels_on": {"@value": "false"}, "color": {"@value": solid}}
+    corners = [",".join(place[:2] if place[2] == _UNKNOWN else place) for place in places]
     if marker["kind"] == "point":
-        detail |= {"color": {"@argb": solid}, "usericon": {"@iconsetpath": f"COT_MAPPING_SPOTMAP/b-m-p-s-m/{solid}"}}
+        icon = {"@iconsetpath": f"COT_MAPPING_SPOTMAP/b-m-p-s-m/{solid}"}
+        detail = {**words, "color": {"@argb": solid}, "usericon": icon}
+    elif marker["kind"] == "area":
+        outline = {"link": [{"@point": at} for at in [*corners, corners[0]]], **stroke, "fillColor": {"@value": sheer}}
+        detail = {**outline, **words, **shown, "precisionlocation": {"@altsrc": "???"}}
     else:
-        detail |= {"strokeColor": {"@value": solid}, "strokeWeight": {"@value": 3.0}}
-    if marker["kind"] == "area":
-        detail |= {"link": [{"@point": ",".join(at)} for at in [*places, places[0]]], "fillColor": {"@value": sheer}}
-    elif marker["kind"] == "line":
-        detail |= _route(places, uid, solid)
+        detail = {**_route(corners, uid, solid), **stroke, "__routeinfo": {"__navcues": {}}, **words, **shown}
     now, (lat, lon, hae) = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), places[0]
     return {
         **{"@version": "2.0", "@uid": uid, "@type": _TYPES[marker["kind"]], "@how": "h-e"},
@@ -133,15 +137,16 @@ def _event(subject: Subject, marker: dict[str, Any], uid: str) -> dict[str, Any]
     }
 
 
-def _route(places: list[tuple[str, str, str]], uid: str, colour: int) -> dict[str, Any]:
+def _route(places: list[str], uid: str, colour: int) -> dict[str, Any]:
     """Its ends are waypoints, and the rest only shape it."""
     names = {0: "Start", len(places) - 1: "End"}
     links = [
-        {"@uid": f"{uid}-{index}", "@callsign": names.get(index, ""), "@point": ",".join(place), "@relation": "c"}
-        | {"@type": "b-m-p-w" if index in names else "b-m-p-c"}
+        {"@uid": f"{uid}-{index}", "@callsign": names.get(index, ""), "@point": place, "@relation": "c"}
+        | {"@type": "b-m-p-w" if index in names else "b-m-p-c", "@remarks": ""}
         for index, place in enumerate(places)
     ]
-    manner = {"@color": colour, "@stroke": 3, "@type": "On Foot", "@method": "Walking", "@direction": "Infil"}
+    manner = {"@color": colour, "@stroke": 3, "@type": "On Foot", "@method": "Walking"}
+    manner |= dict.fromkeys(("@direction", "@planningmethod"), "Infil")
     return {
         "link": links,
         "link_attr": manner | {"@routetype": "Primary", "@order": "Ascending Check Points", "@prefix": "CP"},

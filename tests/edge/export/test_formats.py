@@ -3,7 +3,9 @@
 import json
 import sqlite3
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -25,7 +27,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from edge.site.folder import Site
+from processing.export.formats import atak
+from processing.geo.frame import SiteFrame
 from processing.geo.geoid import geoid_height_m
+from processing.xml_text import xml_file
 from tests import hamlet
 from tests.edge.export import readers
 from tests.edge.export.readers import gltf_faults, heights_in_godot, heights_in_panda, vectors
@@ -237,6 +242,24 @@ def test_atak_s_package_lists_all_that_it_holds_and_its_heights_are_ellipsoidal(
     assert {event.find("detail/contact").get("callsign") for event in events.values()} == {north.awkward}
     lat, lon, hae = (float(events["b-m-p-s-m"].find("point").get(name)) for name in ("lat", "lon", "hae"))
     assert [*north.frame.xy(lat, lon), hae - geoid_height_m(lat, lon)] == pytest.approx([0, 0, 400], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("line", "link_attr strokeColor strokeWeight __routeinfo contact remarks archive labels_on color"),
+        ("area", "strokeColor strokeWeight fillColor contact remarks archive labels_on color precisionlocation"),
+    ],
+)
+def test_cot_has_what_atak_s_schemas_require(kind, expected):
+    ground = SimpleNamespace(at=lambda xy: np.zeros(len(xy)))
+    subject = SimpleNamespace(heights=ground, frame=SiteFrame.around(47, 8), report={})
+    marker = {"kind": kind, "points": [(8, 47), (8, 47.1), (8.1, 47)], "colour": "red", "name": "A", "note": ""}
+    detail = ElementTree.fromstring(xml_file("event", atak._event(subject, marker, "uid"))).find("detail")
+    assert [tag for tag, _ in groupby(each.tag for each in detail)] == ["link", *expected.split()]
+    assert detail[0].get("point") == "47.00000000,8.00000000"
+    if kind == "line":
+        assert (detail[0].get("remarks"), detail.find("link_attr").get("planningmethod")) == ("", "Infil")
 
 
 def test_kml_keeps_a_note_as_text(north):
