@@ -17,6 +17,8 @@ from processing.files import sync, whole_file
 from processing.geo.frame import SiteFrame
 from processing.infrared.view import View
 
+WIDEST_VIDEO_PX = 8190
+
 
 def write_tiff(
     planes: Sequence[Array], names: Sequence[str], unit: str, view: View, frame: SiteFrame, out: Path
@@ -36,7 +38,8 @@ def write_tiff(
 
 
 def write_png(picture: Array, out: Path) -> None:
-    _write(cv2.imencode(".png", picture[..., ::-1])[1].tobytes(), out)
+    """RGB, or RGBA."""
+    _write(cv2.imencode(".png", picture[..., (2, 1, 0, 3)[: picture.shape[2]]])[1].tobytes(), out)
 
 
 def write_video(pictures: Iterable[Array], rate: int, out: Path) -> None:

@@ -1,6 +1,7 @@
 """What a worker does to a site's draft of its ground tiles. Each step ends with its pictures and facts."""
 
 import json
+import math
 import secrets
 from dataclasses import replace
 from pathlib import Path
@@ -20,8 +21,8 @@ from processing.photos.pixels import shrink
 from processing.render.images import to_jpeg
 from processing.scene.classes import from_infrared
 from processing.tiling.corners import slots
-from processing.tiling.samples import LONGEST_PX, evened, read_sample
-from processing.tiling.tileset import Corners, TileSet, chosen_tiles, make_tiles, size_for
+from processing.tiling.samples import LONGEST_PX, evened, read_sample, usual_colours
+from processing.tiling.tileset import ROOM, SIZES, Corners, TileSet, chosen_tiles, make_tiles, size_for
 from processing.view.mosaic import GeoTiff
 from processing.view.patch import Box
 
@@ -38,21 +39,16 @@ def make(root: Path, recipe: Recipe) -> None:
 
     sample, labels = _sample(site, recipe)
     known, size = list(materials(site.materials).values()), size_for(sample, recipe.size)
-    sample, palette = evened(sample, size) if recipe.even else sample, Palette(known, ())
-    guesses = palette.of_sample(sample)
+    sample, palette = evened(sample, size, labels) if recipe.even else sample, Palette(known, ())
     if labels is None:
+        guesses = palette.of_sample(sample)
         shares = np.bincount(guesses.ravel()) / guesses.size
         kinds, labels = np.unique(
             np.where(shares[guesses] < _LEAST_SHARE, shares.argmax(), guesses), return_inverse=True
         )
         labels = labels.reshape(guesses.shape).astype(np.uint8)
     else:
-        kinds = np.array(
-            [
-                palette.choose("ground", np.median(sample[labels == each], axis=0), np.zeros(2))
-                for each in np.unique(labels)
-            ]
-        )
+        kinds = np.array([palette.choose("ground", each, np.zeros(2)) for each in usual_colours(sample, labels)])
     tiles = make_tiles(sample, recipe.width_m / sample.shape[1], recipe.colours, size, labels, tell)
     _keep(site, replace(tiles, names=tuple(known[kind].name for kind in kinds)))
 
@@ -75,7 +71,7 @@ def use(root: Path) -> None:
 
 
 def reopen(root: Path) -> None:
-    _keep(Site(root), _draft(Site(root)), in_use=True)
+    _keep(Site(root), TileSet.load(Site(root).ground_tiles), in_use=True)
 
 
 def _draft(site: Site) -> TileSet:
@@ -96,14 +92,18 @@ def _sample(site: Site, recipe: Recipe) -> tuple[Array, Array | None]:
     box = Box.around(np.nan_to_num(frame.xy(recipe.at[1], recipe.at[0]), nan=1e8).clip(-1e8, 1e8)[None]).grown(
         recipe.width_m / 2
     )
-    side = max(1, min(round(recipe.width_m / pixel_m), LONGEST_PX))
+    side, size = min(round(recipe.width_m / pixel_m), LONGEST_PX), recipe.size or SIZES[0]
+    if side < ROOM * size:
+        raise OverflightError(
+            f"That square is too small for tiles of {size} pixels, at this map's {100 * pixel_m:.3g} cm a pixel. "
+            f"Make it {math.ceil(10 * ROOM * size * pixel_m) / 10:g} m across or more."
+        )
     patch = GeoTiff(path, frame).patch(box.grown(2 * pixel_m), recipe.width_m / side)
     if not patch or (found := patch.warped(box.corners, (side, side)))[..., 3].min() < 255:
         raise OverflightError("That square is not all on the map. Move it, or make it smaller.")
     sample, summary = np.ascontiguousarray(found[..., :3]), site.products / "scene.json"
-    return from_infrared(sample) if summary.exists() and json.loads(summary.read_bytes()).get(
-        "near_infrared"
-    ) else sample, None
+    infrared = summary.exists() and json.loads(summary.read_bytes()).get("near_infrared")
+    return from_infrared(sample) if infrared else sample, None
 
 
 def _keep(site: Site, tiles: TileSet, in_use: bool = False) -> None:
@@ -135,7 +135,7 @@ def _keep(site: Site, tiles: TileSet, in_use: bool = False) -> None:
         for at, name in enumerate(tiles.names)
     ]
     facts = {"version": secrets.token_hex(6), "in_use": in_use, "colours": tiles.colours, "size": tiles.size}
-    facts |= {"tile_m": round(tiles.paving.tile_m, 2), "materials": listed}
+    facts |= {"tile_m": float(f"{tiles.paving.tile_m:.3g}"), "materials": listed}
     facts["tiles"] = ["".join(map(str, corners)) for corners in sorted(np.ndindex(order.shape), key=order.__getitem__)]
     with whole_file(bench / "draft.json") as stream:
         stream.write(json.dumps(facts).encode())

@@ -27,7 +27,7 @@ def tiles_to_folder(
         raise OverflightError(f"The new tiles would replace their own sample in {out}. Give another folder.")
     sample, labels, keys = read_sample(path, materials)
     size = size_for(sample, size)
-    sample = evened(sample, size) if even else sample
+    sample = evened(sample, size, labels) if even else sample
     tiles = make_tiles(sample, 1, colours, size, labels, lambda share: progress("Making tiles", share))
     atlases = {".": tiles.atlas(sample)} | ({} if keys is None else {"materials": tiles.atlas(keys[labels])})
     out.mkdir(parents=True, exist_ok=True)

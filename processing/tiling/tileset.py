@@ -21,7 +21,9 @@ from processing.tiling.quilting import Quilter
 SIZES = 32, 64, 128, 256
 DETAIL_M = 0.012
 """Tiles with wider texels are shrunk to this when they serve as detail at eye height."""
-_USUAL_SIZE, _ROOM = 128, 1.5
+ROOM = 1.5
+"""A sample is at least this many tiles each way."""
+_USUAL_SIZE = 128
 _FORMAT = 1
 Corners = tuple[int, int, int, int]
 
@@ -97,11 +99,11 @@ def chosen_tiles(path: Path) -> TileSet | None:
 def size_for(sample: Array, size: int | None) -> int:
     """The size that was asked for, or else the usual one or the largest that the sample has room for."""
     height, width = sample.shape[:2]
-    fitting = [each for each in SIZES if _ROOM * each <= min(height, width)]
+    fitting = [each for each in SIZES if ROOM * each <= min(height, width)]
     if not fitting or (size and size not in fitting):
         least = size or SIZES[0]
         raise OverflightError(
-            f"The sample is too small: it is {width} x {height} pixels, and tiles of {least} need {_ROOM * least:.0f} "
+            f"The sample is too small: it is {width} x {height} pixels, and tiles of {least} need {ROOM * least:.0f} "
             f"each way. Give a larger sample{f', or choose tiles of {fitting[-1]}' if fitting else ''}."
         )
     return size or min(fitting[-1], _USUAL_SIZE)

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from processing.errors import OverflightError
 from processing.tiling.corners import COLOURS, in_atlas, slots, torus
 from processing.tiling.laying import Paving
-from processing.tiling.samples import tiles_of_clear_ground
+from processing.tiling.samples import evened, read_sample, tiles_of_clear_ground
 from processing.tiling.tileset import TileSet, make_tiles
 from tests.tiles import autocorrelation, edge_gradients, laid, meadow, share_error
 
@@ -68,6 +69,22 @@ def test_a_mipmap_is_the_mean_of_the_ground_that_it_covers(tiles):
     fine, coarse = paving.picture(-64, 64, 1, (256, 256)), paving.picture(-64, 64, 8, (32, 32))
     assert np.abs(fine.reshape(32, 8, 32, 8, 3).mean(axis=(1, 3)) - coarse).max() <= 2
     assert paving.at(np.array([(5.0, 7.0)]), np.array([1e6]))[0] == pytest.approx(fine.mean(axis=(0, 1)), abs=4)
+
+
+@pytest.mark.parametrize(
+    ("greys", "kind", "expected"),
+    [((25_700, 30_840), "u2", [100, 120]), ((2000, 2550), "u2", [200, 255]), ((0.4, 0.5), "f4", [204, 255])],
+)
+def test_a_deep_grey_sample_keeps_its_contrast(tmp_path, greys, kind, expected):
+    Image.fromarray(np.tile(np.array(greys, kind), (48, 24))).save(tmp_path / "deep.tif")
+    assert np.unique(read_sample(tmp_path / "deep.tif")[0]).tolist() == expected
+
+
+def test_evening_takes_out_the_light_but_leaves_each_material_its_colour():
+    labels, colours = np.zeros((192, 192), np.uint8), np.array([(79, 122, 50), (139, 115, 85)])
+    labels[60:130] = 1
+    lit = (colours[labels] * np.linspace(0.7, 1.3, 192)[:, None]).astype(np.uint8)
+    assert np.abs(evened(lit, 32, labels) - colours[labels])[:, 16:-16].max() <= 3
 
 
 def test_only_clear_ground_is_copied():
