@@ -96,10 +96,15 @@ def _of_photo(path: Path, digest: str) -> list[str]:
     return [f"{path} has changed. Move it away, and map its card into this site again."]
 
 
+def _lights(site: Site) -> None:
+    for placing in read_placed(site).values():
+        placing.light(site)
+
+
 def _of_the_rest(site: Site) -> list[str]:
     earlier = (each.products / name for each in surveys(site)[:-1] for name in _spoilt(each.products))
     faults = [f"{path}. Map that survey's photos into a new site." for path in earlier]
-    for read in (read_briefing, read_placed, lambda site: chosen_tiles(site.ground_tiles)):
+    for read in (read_briefing, _lights, lambda site: chosen_tiles(site.ground_tiles)):
         try:
             read(site)
         except OverflightError as error:

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, Self, TypeVar
@@ -11,10 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from edge.site.folder import PLACED, Site
 from edge.site.surface import stamp
+from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.files import whole_file
 from processing.geo.frame import SiteFrame
-from processing.infrared.ies import parse_ies, read_ies
+from processing.infrared.ies import Diagram, parse_ies, read_ies
 from processing.infrared.lamps import DIAGRAMS, SPECTRA, of_candelas, read_spectrum
 from processing.infrared.props.placing import Prop
 
@@ -59,15 +61,28 @@ class Placing(BaseModel):
 
     def prop(self, site: Site, frame: SiteFrame) -> Prop:
         lon, lat = np.array(self.points).T
-        path, light = np.nan_to_num(frame.xy(lat, lon), nan=1e8).clip(-1e8, 1e8), None
-        if self.kind in _USUAL and (self.headlamps if self.kind == "vehicle" else self.on):
-            diagram = _light(site, str(self.diagram), DIAGRAMS, ".ies")
-            diagram = read_ies(diagram) if isinstance(diagram, Path) else diagram
-            spectrum = _light(site, str(self.spectrum), SPECTRA, ".csv")
-            spectrum = read_spectrum(spectrum) if isinstance(spectrum, Path) else spectrum
-            light = diagram, of_candelas(spectrum, self.candelas or diagram.peak)
+        path, light = np.nan_to_num(frame.xy(lat, lon), nan=1e8).clip(-1e8, 1e8), self.light(site)
         moves = self.heading_deg + frame.true_north_deg(), self.speed_m_s, self.on
         return Prop(self.kind, path, *moves, light, self.height_m or 0, self.tilt_deg, self.dusty, self.subpixel)
+
+    def light(self, site: Site) -> tuple[Diagram, Array] | None:
+        if self.kind not in _USUAL or not (self.headlamps if self.kind == "vehicle" else self.on):
+            return None
+        diagram = self._named(site, str(self.diagram), DIAGRAMS, ".ies", read_ies)
+        spectrum = self._named(site, str(self.spectrum), SPECTRA, ".csv", read_spectrum)
+        return diagram, of_candelas(spectrum, self.candelas or diagram.peak)
+
+    def _named(self, site: Site, name: str, ours: dict[str, _T], suffix: str, read: Callable[[Path], _T]) -> _T:
+        """In any case of letters, unless a file has just that name."""
+        own = {path.name: path for path in _light_files(site) if path.suffix.lower() == suffix}
+        if path := own.get(name) or {key.lower(): each for key, each in own.items()}.get(name.lower()):
+            return read(path)
+        if name.lower() not in ours:
+            raise OverflightError(
+                f"There is no light {name!r} for a placed {self.kind}. Give it one of {', '.join(ours)}, "
+                f"or add that {suffix} file to {site.lights}."
+            )
+        return ours[name.lower()]
 
 
 class _File(BaseModel):
@@ -132,7 +147,7 @@ def add_light(site: Site, called: str, data: bytes) -> str:
                 read_spectrum(path)
             except OverflightError as error:
                 raise OverflightError(str(error).replace(f"{folder}/", "")) from error
-    if len(_light_files(site)) >= MOST_LIGHT_FILES:
+    if len({*_light_files(site), site.lights / (stem + suffix)}) > MOST_LIGHT_FILES:
         raise OverflightError(f"A site holds {MOST_LIGHT_FILES} lights' files at most. Remove some from {site.lights}.")
     with whole_file(site.lights / (stem + suffix)) as stream:
         stream.write(data)
@@ -141,13 +156,6 @@ def add_light(site: Site, called: str, data: bytes) -> str:
 
 def _light_files(site: Site) -> list[Path]:
     return sorted(path for path in site.lights.glob("[!.]*") if path.suffix.lower() in (".ies", ".csv"))
-
-
-def _light(site: Site, name: str, ours: dict[str, _T], suffix: str) -> _T | Path:
-    own = {path.name.lower(): path for path in _light_files(site) if path.suffix.lower() == suffix}
-    if (found := (ours | own).get(name.lower())) is None:
-        raise OverflightError(f"There is no light {name!r}. Give one of {', '.join(ours)}, or add its {suffix} file.")
-    return found
 
 
 def _write(site: Site, placed: dict[str, Placing]) -> None:

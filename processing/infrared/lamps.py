@@ -54,7 +54,7 @@ def read_spectrum(path: Path) -> Array:
     um, power = table.numbers("um"), table.numbers("power")
     for row in np.flatnonzero(~(um + power >= um))[:1]:
         raise table.refusal(table.lines[row], "needs an um, and a power of 0 or more. Mend it, or remove it.")
-    um, power = um[order := np.argsort(um, kind="stable")], power[order]
+    um, power = um[order := np.argsort(um, kind="stable")], power[order] / (power.max() or 1)
     nodes = np.union1d(um, EDGES_UM.clip(um[0], um[-1]))
     values = np.interp(nodes, um, power)
     areas = np.append(0, np.cumsum(np.diff(nodes) * (values[1:] + values[:-1]) / 2))

@@ -95,3 +95,9 @@ def test_candelas_become_watts_by_the_eye_s_curve(tmp_path):
     assert of_candelas(SPECTRA["infrared"], 300) @ WIDTHS_UM == pytest.approx(1)
     (path := tmp_path / "laser.csv").write_text("Laser\n\nUM;Power\n1,063;0\n1,064;5\n1,065;0\n")
     assert np.average(MIDDLES_UM, weights=read_spectrum(path) * WIDTHS_UM) == pytest.approx(1.064, abs=0.003)
+
+
+@pytest.mark.parametrize("power", ["1e-300", "1e308"])
+def test_a_spectrum_may_be_at_any_scale(tmp_path, power):
+    (path := tmp_path / "lamp.csv").write_text(f"um,power\n0.8,{power}\n0.9,{power}\n")
+    assert of_candelas(read_spectrum(path), 300) @ WIDTHS_UM == pytest.approx(1)

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from edge.export.archive import import_site
 from edge.export.run import export_site
+from edge.health.checkup import check_site
 from edge.site.folder import Site
 from edge.site.placed import read_placed
 from processing.export.subject import Choices
@@ -51,6 +52,7 @@ def test_objects_lights_and_tiles_are_kept_and_travel_with_the_site(client, haml
     client.put(f"{API}/ground/files/materials", data=png(labels[:90]))
     assert "The material map is 96 x 90" in client.post(f"{API}/ground/draft", json=recipe).json["error"]
     assert "not all on the map" in client.post(f"{API}/ground/draft", json={"at": LAWN, "width_m": 99}).json["error"]
+    assert "12 m across" in client.post(f"{API}/ground/draft", json={"at": LAWN, "width_m": 3}).json["error"]
     client.put(f"{API}/ground/files/materials", data=png(labels))
     draft = client.post(f"{API}/ground/draft", json=recipe).json["draft"]
     assert [each["name"] for each in draft["materials"]][:2] == ["grass", "soil"]
@@ -61,7 +63,23 @@ def test_objects_lights_and_tiles_are_kept_and_travel_with_the_site(client, haml
     import_site(tmp_path / "site.zip", (copy := Site(tmp_path / "copy")).root)
     assert read_placed(copy)["b"].prop(copy, FRAME).light[0].peak == 1000
     assert TileSet.load(copy.ground_tiles).names == ("snow", "soil", "rock")
+    client.put(f"{API}/ground/draft/materials", json={"names": ["mud", "soil", "rock"]})
+    (hamlet.cache / "tiling" / "draft.json").unlink()
+    reopened = client.get(f"{API}/ground").json["draft"]
+    assert (reopened["in_use"], reopened["materials"][0]["name"]) == (True, "snow")
     assert client.delete(f"{API}/ground/chosen").json["chosen"] is False
+
+
+def test_a_lamp_has_the_very_file_that_it_names_and_check_misses_it(client, hamlet, monkeypatch):
+    monkeypatch.setattr("edge.site.placed.MOST_LIGHT_FILES", 2)
+    for name, peak in (("mast.ies", 10), ("Mast.ies", 20), ("Mast.ies", 30)):
+        assert client.post(f"{API}/lights?name={name}", data=ies_file(rows=((peak, 0),))).json["added"] == name
+    assert "at most" in client.post(f"{API}/lights?name=third.ies", data=ies_file()).json["error"]
+    client.put(f"{API}/placed/a", json={"kind": "lamp", "points": [LAWN], "diagram": "Mast.ies"})
+    assert read_placed(hamlet)["a"].light(hamlet)[0].peak == 30
+    shutil.rmtree(hamlet.lights)
+    (fault,) = check_site(hamlet.root, lambda *_: None)["damaged"]
+    assert "no light 'Mast.ies' for a placed lamp" in fault
 
 
 def test_a_damaged_file_of_placed_objects_is_named_and_left_alone(client, hamlet):
