@@ -14,7 +14,7 @@ from edge.appliance.space import require_room
 from edge.infrared.preview import Preview
 from edge.infrared.request import Occasion, Viewpoint
 from edge.infrared.sequences import RATE, Course
-from edge.infrared.writing import write_png, write_rows, write_tiff, write_video
+from edge.infrared.writing import WIDEST_VIDEO_PX, write_png, write_rows, write_tiff, write_video
 from edge.refine.crew import OnProgress
 from edge.site.folder import Site
 from processing.arrays import Array
@@ -79,9 +79,15 @@ def render_to_file(root: Path, occasion: Occasion, order: Order, out: Path, prog
 
 def _check(site: Site, order: Order, out: Path) -> None:
     if (suffix := out.suffix.lower()) not in (".png", ".tif", ".tiff", ".mp4"):
-        raise OverflightError(f"Give --out {out.stem}.tif for numbers, .png for a picture, or .mp4 for a video.")
+        raise OverflightError(
+            f"Give --out {out.stem}.tif for numbers, {out.stem}.png for a picture, or {out.stem}.mp4 for a video."
+        )
     if suffix == ".mp4" and not order.course:
         raise OverflightError("A video is of a sequence. Add --along ROUTE, or --until TIME.")
+    if suffix == ".mp4" and len(order.written) * order.size[0] > WIDEST_VIDEO_PX:
+        raise OverflightError(
+            f"A video is at most {WIDEST_VIDEO_PX:,} pixels wide, with its bands side by side. Give a smaller --size."
+        )
     site.refuse_own(out)
     if len(order.bands) > MOST_BANDS:
         raise OverflightError(f"Give at most {MOST_BANDS} bands at a time.")

@@ -141,10 +141,14 @@ class Preview:
         pixel_m = max((east - west) / width, (north - south) / height)
         return View(((west + east) / 2, (south + north) / 2, level_m), 0, -90, width, height, pixel_m, True)
 
+    def reaches(self, xy: Array) -> bool:
+        """Whether an eye may stand at all of those places."""
+        return bool(np.abs(xy - np.clip(xy, self.stage.box[:2], self.stage.box[2:])).max() < 3000)
+
     def from_place(self, at: Viewpoint, width: int, height: int) -> View:
         """Its height is above the ground there, or the roof."""
         box, xy = self.stage.box, self.frame.xy(at.lat, at.lon)
-        if not np.abs(xy - np.clip(xy, box[:2], box[2:])).max() < 3000:
+        if not self.reaches(xy):
             raise OverflightError("That place is over 3 km from the site. Choose one nearer, with its latitude first.")
         east, north = (box[:2] + box[2:]) / 2 - xy
         inward_deg = math.degrees(math.atan2(east, north))

@@ -19,7 +19,7 @@ from processing.infrared.atmosphere import between
 
 MOST_FRAMES, RATE = 5000, 10
 _WALKING_M_S, _AHEAD_M = 1.4, 3.0
-_LONGEST_LIVE_S, _LAPSE_S, _MOST_DAYS = 300, 1800, 7
+_LONGEST_LIVE_S, _LAPSE_S, _LEAST_STEPS, _MOST_DAYS = 300, 1800, 12, 7
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,24 @@ class Course:
         self, preview: Preview, occasion: Occasion, aims: dict[str, float]
     ) -> list[tuple[Occasion, Viewpoint | None]]:
         """`aims` are the fields of a viewpoint that were given. On a route, the eye looks ahead unless they say."""
+        if self.along == "":
+            raise OverflightError("--along is empty. Give a GPX file, or a route that the site keeps.")
         if self.speed_m_s and (self.until or not self.along):
             raise OverflightError("--speed is for a route, in place of --until. Give --along, and one of the two.")
         xy = preview.frame.xy(*np.array(_route(preview.site, self.along)).T[::-1]) if self.along else np.zeros((2, 2))
         along_m = np.append(0, np.cumsum(np.linalg.norm(np.diff(xy, axis=0), axis=1)))
-        if self.along and not 0 < along_m[-1] < 1e5:
-            raise OverflightError("That route has no length, or is far from the site. Give one on the site.")
+        if self.along and not (along_m[-1] > 0 and preview.reaches(xy)):
+            raise OverflightError("That route has no length, or goes over 3 km from the site. Give one on the site.")
         length_s = (
             (self.until - occasion.time).total_seconds()
             if self.until
             else along_m[-1] / (self.speed_m_s or _WALKING_M_S)
         )
         if not 0 < length_s <= _MOST_DAYS * 86_400:
-            raise OverflightError(f"Give an --until that is after --time, by at most {_MOST_DAYS} days.")
+            mend = "an --until that is after --time" if self.until else "a higher --speed"
+            raise OverflightError(f"A sequence lasts up to {_MOST_DAYS} days. Give {mend}.")
         live = length_s <= _LONGEST_LIVE_S or not self.until
-        count = self.frames or 1 + round(length_s * RATE if live else length_s / min(_LAPSE_S, length_s / 12))
+        count = self.frames or 1 + round(max(length_s * RATE, 1) if live else max(length_s / _LAPSE_S, _LEAST_STEPS))
         if count > MOST_FRAMES:
             raise OverflightError(
                 f"That is {count:,} frames, and the limit is {MOST_FRAMES:,}. Give fewer with --frames."
@@ -71,9 +74,9 @@ class Course:
 
 
 def _route(site: Site, name: str) -> list[list[float]]:
-    kept = {each["name"].casefold(): each["points"] for each in markers(site) if each["kind"] == "line"}
-    if name.casefold() in kept:
-        return kept[name.casefold()]
+    kept = {each["name"]: each["points"] for each in markers(site) if each["kind"] == "line"}
+    if points := kept.get(name) or {key.casefold(): each for key, each in kept.items()}.get(name.casefold()):
+        return points
     if not Path(name).is_file():
         known = f" Its routes are: {', '.join(kept)}." if kept else ""
         raise OverflightError(f"{name[:80]!r} is neither a GPX file nor a route that the site keeps.{known}")

@@ -47,6 +47,15 @@ def test_tiles_are_named_by_their_corners_and_carry_their_materials(sample, tmp_
             assert (tile[at] == tiles[colour * 4][at]).all()
 
 
+def test_a_map_s_unpainted_parts_are_a_material_apart_from_black_paint(sample, tmp_path):
+    layer = np.zeros((96, 96, 4), np.uint8)
+    layer[meadow(96)[1] == 1, 3] = 255
+    Image.fromarray(layer).save(tmp_path / "layer.png")
+    ir("tiles", sample, "--out", out := tmp_path / "tiles", "--colours", 2, "--materials", tmp_path / "layer.png")
+    tile, painted = (np.array(Image.open(folder / "tile_0110.png")) for folder in (out, out / "materials"))
+    assert painted[..., 3].any() and (painted[..., 3] == 255 * (tile[..., 2] == 41)).all()
+
+
 @pytest.mark.parametrize(
     ("spoil", "more", "cause"),
     [
@@ -54,6 +63,7 @@ def test_tiles_are_named_by_their_corners_and_carry_their_materials(sample, tmp_
         (lambda image: image, ("--size", 128), "choose tiles of 64"),
         (lambda image: image.crop((0, 0, 90, 96)), ("--materials", "map.png"), "Give a material map of the same size"),
         (lambda image: image, ("--materials", "meadow.png"), "over 64 colours"),
+        (lambda image: image.resize((5000, 1)), (), "too narrow, at 5000 x 1"),
         (lambda image: Image.new("RGBA", (99, 99)), (), "transparent"),
         (None, (), "not a picture"),
     ],
@@ -105,12 +115,16 @@ def test_sequences_go_along_a_route_and_through_the_hours(hamlet, tmp_path, open
         (("--until", "2026-06-20T03:00Z"), "after --time"),
         (("--until", "2026-06-22T03:00Z", "--frames", 9999), "the limit is 5,000"),
         (("--along", "Red route"), "neither a GPX file nor a route"),
+        (("--along", "", "--until", "2026-06-21T03:00Z", "--pitch", 3), "--along is empty"),
+        (("--along", "far.gpx"), "route has no length, or goes over 3 km"),
+        (("--until", "2026-06-21T03:00Z", "--band", "lwir,mwir", "--size", "4096x8", "--out", "a.mp4"), "8,190"),
         (("--frames", 3), "are for a sequence"),
         (("--cloud-base", 20), "200 to 6000"),
     ],
 )
 def test_a_bad_sequence_is_refused(hamlet_site, tmp_path, monkeypatch, more, cause):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "far.gpx").write_bytes(format_gpx("far", FRAME.lon_lat([(0, 0), (4000, 0)]).tolist()))
     done = ir(
         "render", hamlet_site, "--band", "lwir", "--time", NIGHT, "--engine", "reference", "--out", "a.png", *more
     )
