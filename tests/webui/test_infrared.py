@@ -29,6 +29,18 @@ def celsius(page):
 
 
 @pytest.mark.slow
+def test_the_day_plays_until_it_is_stopped(browser, hamlet, opengl):
+    page = browser.open("/sites/hamlet/infrared")
+    expect(page.locator("#caption")).to_contain_text("Prediction")
+    page.get_by_label("Play the day").tap()
+    expect(page.locator("#aim")).to_contain_text(re.compile("0[4-9]:"))
+    page.get_by_label("Play the day").tap()
+    stopped = page.get_by_label("Time of day").input_value()
+    page.wait_for_timeout(1500)
+    assert page.get_by_label("Time of day").input_value() == stopped
+
+
+@pytest.mark.slow
 def test_a_night_on_the_map_and_from_a_point(browser, hamlet, opengl):
     page = browser.open(end_in_infrared(hamlet, "/sites/hamlet/fly"))
     expect(page.locator("#caption")).to_contain_text("Prediction")

@@ -15,6 +15,7 @@ import { called, degrees } from "./wording.js";
 const PIXELS = 640 * 512, POLL_MS = 500, PLAYING_MS = 250, TIMEOUT_MS = 150000, NO_OPENGL = 503;
 const THERMAL = ["lwir", "mwir"];
 let engine = "fast", frame = null, spot = null, hasMap = false;
+const playing = () => byId("play-day").ariaPressed === "true";
 
 const map = await createMap({ dragRotate: false });
 const draw = paced(order, 0), read = paced(readSpot, 60);
@@ -80,11 +81,10 @@ async function order() {
   conditions.show(answer);
   curves.show(answer.day, minutes);
   read();
-  if (byId("play-day").ariaPressed === "true") {
-    await pause(PLAYING_MS);
-    byId("hour").value = (byId("hour").valueAsNumber + 1) % 48;
-    byId("hour").dispatchEvent(new Event("input"));
-  }
+  if (playing()) await pause(PLAYING_MS);
+  if (!playing()) return; // It may have been stopped in that pause, on the picture that was wanted.
+  byId("hour").value = (byId("hour").valueAsNumber + 1) % 48;
+  byId("hour").dispatchEvent(new Event("input"));
 }
 
 function caption({ time, viewpoint }, { legend, air_c, heading_deg }) {
@@ -132,7 +132,7 @@ watch("map", (state) => {
 });
 watch("placed", draw);
 byId("play-day").addEventListener("click", ({ currentTarget }) => {
-  currentTarget.ariaPressed = currentTarget.ariaPressed !== "true";
+  currentTarget.ariaPressed = !playing();
   draw();
 });
 map.on("moveend", draw);
