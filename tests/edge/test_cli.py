@@ -1,9 +1,12 @@
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from edge.cli.main import main
+from edge.jobs.due import NO_REFINE
 from tests.surveys import OVERFLIGHT
 
 MANUAL = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -43,6 +46,27 @@ def test_bad_input_gets_one_plain_message(tmp_path, arguments, expected):
     assert run.returncode == 2
     (message,) = run.stderr.splitlines()
     assert expected in message
+
+
+@pytest.mark.parametrize("finishing", [True, False])
+def test_the_demo_waits_for_a_model_only_if_one_is_coming(tmp_path, monkeypatch, finishing):
+    (settings := tmp_path / "settings.toml").write_text(f"finish_models = {str(finishing).lower()}\n")
+    monkeypatch.setenv("OVERFLIGHT_SETTINGS", str(settings))
+    monkeypatch.delenv(NO_REFINE)
+    waits = []
+    stand_ins = {
+        "edge.demo.write_demo_plan": lambda site: site / "survey.plan",
+        "edge.demo.showing": lambda *_: nullcontext("the page"),
+        "edge.cli.outcome.fly_and_report": lambda _job, _yes, _json, serve: serve() or 0,
+        "edge.demo.end_in_infrared": lambda *_: waits.append("model"),
+        "signal.pause": lambda: waits.append("Ctrl-C"),
+        "signal.signal": lambda *_: None,
+    }
+    for name, stand_in in stand_ins.items():
+        monkeypatch.setattr(name, stand_in)
+    run = CliRunner().invoke(main, ["demo", "--out", str(tmp_path / "site")], catch_exceptions=False)
+    assert (run.exit_code, waits) == (0, ["model", "Ctrl-C"] if finishing else ["Ctrl-C"])
+    assert ("Its model" in run.stderr) == finishing
 
 
 def test_map_prints_the_verdict(clean_map, clean_photos):
