@@ -1,26 +1,21 @@
-"""The Unix socket between a site's pilot and its clients: a line of JSON each way for each request.
+"""The Unix socket between a site's pilot and its clients: a line of JSON each way for each request."""
 
-The socket has an abstract name, so it vanishes with its process, and binding it is the lock on being the site's pilot.
-"""
-
-import hashlib
-import os
 import socket
 import socketserver
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from edge.pilot.address import call_pilot, pilot_address
 from edge.pilot.job import Reply, Request
 from edge.sockets import is_ours
 from processing.errors import OverflightError
 
 _REQUEST, _REPLY = TypeAdapter(Request), TypeAdapter(Reply)
 _LONGEST_REQUEST = 1024
-_ANSWER_S = 20.0
 
 
 class PilotGone(OverflightError):
@@ -38,7 +33,7 @@ def serving(site: Path, answer: Callable[[Request], Reply]) -> Iterator[None]:
                     self.wfile.write(_REPLY.dump_json(answer(_REQUEST.validate_json(line))) + b"\n")
 
     try:
-        server = socketserver.ThreadingUnixStreamServer(_address(site), Handler)
+        server = socketserver.ThreadingUnixStreamServer(pilot_address(site), Handler)
     except OSError as error:
         raise OverflightError(f"{site} has a pilot already. Run the same command to join it.") from error
     server.daemon_threads = True
@@ -57,12 +52,7 @@ class Client:
     @classmethod
     def of(cls, site: Path) -> "Client | None":
         """None if the site has no pilot."""
-        connection = socket.socket(socket.AF_UNIX)
-        connection.settimeout(_ANSWER_S)
-        if connection.connect_ex(_address(site)) == 0 and is_ours(connection):
-            return cls(connection)
-        connection.close()
-        return None
+        return cls(connection) if (connection := call_pilot(site)) else None
 
     def ask(self, request: Request | None = None) -> Reply:
         with suppress(OSError):
@@ -79,5 +69,9 @@ class Client:
         self._connection.close()
 
 
-def _address(site: Path) -> str:
-    return f"\0overflight-pilot-{os.getuid()}-{hashlib.sha256(os.fsencode(site.resolve())).hexdigest()[:32]}"
+def ask_once(site: Path, request: Request) -> Reply | None:
+    """None if the site has no pilot, or it ends before it answers."""
+    if client := Client.of(site):
+        with closing(client), suppress(PilotGone):
+            return client.ask(request)
+    return None

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from edge.appliance.folder import Appliance
 from edge.appliance.sites import LONGEST_NAME, create_site, find_site, site_ids, site_name
 from edge.pilot import SPEEDUP
 from edge.pilot.aircraft import Connection, locate
-from edge.pilot.channel import Client, PilotGone
+from edge.pilot.channel import ask_once
 from edge.pilot.job import Job, Reply, Request
 from edge.pilot.logbook import digest, is_dry_run
 from edge.pilot.start import reach_pilot
@@ -45,11 +45,7 @@ class Tower:
         self._heard_s[member.name] = time.monotonic()
 
     def ask(self, site_id: str, request: Request = _GLANCE) -> Reply | None:
-        with suppress(PilotGone):
-            if client := Client.of(self._appliance.sites / site_id):
-                with closing(client):
-                    return client.ask(request)
-        return None
+        return ask_once(self._appliance.sites / site_id, request)
 
     def flight(self) -> tuple[str, Reply] | None:
         """`overflight fly` can add a pilot to ours. Then a real flight comes before a dry run."""

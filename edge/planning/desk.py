@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections import defaultdict
-from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,13 +10,14 @@ from pydantic import BaseModel, ValidationError
 
 from edge.appliance.folder import Appliance
 from edge.maps.library import dems
-from edge.pilot.channel import Client, PilotGone
+from edge.pilot.channel import ask_once
 from edge.pilot.job import Request
 from edge.planning import work
 from edge.planning.draft import Draft
 from edge.planning.habits import blank_draft, remember
 from edge.site.folder import Site
 from edge.site.plans import set_gap_plan, whole_plan
+from edge.site.surface import stamp
 from edge.worker import Unfinished, Worker
 from processing.errors import OverflightError
 from processing.files import sync, whole_file
@@ -75,7 +75,7 @@ def save_gap_plan(site: Site, plan: bytes, whole: bytes, version: str) -> None:
 
 def plan_version(site: Site) -> str:
     """Changes whenever `plan_state` may have."""
-    stamps = [_stamp(path) for path in (_draft_path(site), site.plan)]
+    stamps = [stamp(path) for path in (_draft_path(site), site.plan)]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]
 
 
@@ -123,10 +123,8 @@ def _state(appliance: Appliance, site: Site) -> dict[str, Any]:
 
 
 def _require_landed(site: Site) -> None:
-    if client := Client.of(site.root):
-        with closing(client), suppress(PilotGone):
-            if client.ask(Request(presence="glancing")).status.busy:
-                raise OverflightError("This plan is being flown. It can be changed once the aircraft has landed.")
+    if (reply := ask_once(site.root, Request(presence="glancing"))) and reply.status.busy:
+        raise OverflightError("This plan is being flown. It can be changed once the aircraft has landed.")
 
 
 def _draft_path(site: Site) -> Path:
@@ -142,9 +140,3 @@ def _read_saved(site: Site) -> _Saved | None:
 
 def _digest(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else None
-
-
-def _stamp(path: Path) -> tuple[int, int, int] | None:
-    with suppress(FileNotFoundError):
-        return (status := path.stat()).st_mtime_ns, status.st_ino, status.st_size
-    return None

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
-from edge.sockets import is_ours
+from edge.sockets import is_ours, reach
 
 Role = Literal["pilot", "mapper", "renderer"]
 _MODULES: dict[Role, tuple[str, ...]] = {
@@ -66,12 +66,7 @@ class Started:
 
 
 def _reach(role: Role) -> socket.socket | None:
-    connection = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    connection.settimeout(_ANSWER_S)
-    if connection.connect_ex(_address(role)) == 0 and is_ours(connection):
-        return connection
-    connection.close()
-    return None
+    return reach(_address(role), _ANSWER_S, socket.SOCK_SEQPACKET)
 
 
 def is_served(role: Role) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge.ingest.revisits import holds_new_photo
-from edge.pilot.channel import Client
+from edge.pilot.address import call_pilot
 from edge.site.folder import SURVEY_MARK, Site
 from edge.site.plans import whole_plan
 from edge.site.store import Store
@@ -68,10 +68,9 @@ def ready_for_photos(root: Path) -> Site:
 
 
 def has_pilot(site: Site) -> bool:
-    if client := Client.of(site.root):
-        with closing(client):
-            return True
-    return False
+    if connection := call_pilot(site.root):
+        connection.close()
+    return bool(connection)
 
 
 def refuse_under_pilot(site: Site, deed: str) -> None:

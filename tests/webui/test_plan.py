@@ -128,7 +128,7 @@ def test_planning_that_overruns_leaves_no_plan_and_is_tried_again(client, farm, 
 def test_a_plan_is_not_changed_in_flight(client, farm, monkeypatch):
     saved = put(client)
     flying = SimpleNamespace(ask=lambda request: SimpleNamespace(status=SimpleNamespace(busy=True)), close=lambda: None)
-    monkeypatch.setattr(desk.Client, "of", lambda root: flying)
+    monkeypatch.setattr("edge.pilot.channel.Client.of", lambda root: flying)
     assert "being flown" in client.put(URL, json=FIELD | {"purpose": "3d"}).json["error"]
     assert put(client) == saved
 

@@ -8,7 +8,7 @@ import struct
 import subprocess
 from contextlib import contextmanager, suppress
 
-from edge.pilot.channel import _address
+from edge.pilot.address import pilot_address
 from mission.formats.plans import write_plan
 from tests.surveys import OVERFLIGHT, wait_for
 
@@ -51,7 +51,7 @@ class Terminal:
 def kill_pilot(site):
     """And the mapper beside it."""
     with socket.socket(socket.AF_UNIX) as connection, suppress(ConnectionError, ProcessLookupError):
-        connection.connect(_address(site))
+        connection.connect(pilot_address(site))
         pilot = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
         os.killpg(pilot, signal.SIGKILL)
 
