@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from queue import SimpleQueue
 
 from edge.jobs.due import mark_flown
 from edge.mapper.heights import mapped_heights, photos_dealt_with
 from edge.mapper.process import MapperProcess
 from edge.pilot.logbook import Logbook
+from edge.pilot.threads import alongside
 from edge.site.folder import Site
 from mission.flight.crew import Photos
 from mission.planning.terrain import Terrain
@@ -43,14 +45,10 @@ class SiteCrew:
     @contextmanager
     def working(self, photos_due: Callable[[], bool], flown: Callable[[], bool]) -> Iterator[None]:
         """The mapper goes on after the end, until it has caught up."""
-        closing = threading.Event()
-        thread = threading.Thread(target=self._work, args=(photos_due, flown, closing), name="crew")
-        thread.start()
         try:
-            yield
+            with alongside("crew", partial(self._work, photos_due, flown)):
+                yield
         finally:
-            closing.set()
-            thread.join()
             self._release_mapper(flown() and photos_due())
 
     def _release_mapper(self, model_due: bool) -> None:

@@ -1,9 +1,9 @@
 """The simulated aircraft over its village, with a ground crew that changes its battery."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
+from edge.pilot.threads import alongside
 from mission.flight.pilot import Pilot
 from mission.plan import Plan
 from mission.sim.aircraft.settings import Settings
@@ -25,11 +25,8 @@ def simulated_aircraft(plan: Plan, speedup: float) -> SimulatedAircraft:
     return SimulatedAircraft(settings, photographer.expose)
 
 
-@contextmanager
-def ground_crew(aircraft: SimulatedAircraft, pilot: Pilot, launching: bool) -> Iterator[None]:
-    closing = threading.Event()
-
-    def attend() -> None:
+def ground_crew(aircraft: SimulatedAircraft, pilot: Pilot, launching: bool) -> AbstractContextManager[None]:
+    def attend(closing: threading.Event) -> None:
         while not closing.wait(0.2):
             now = pilot.status
             used = aircraft.battery < 0.95 and aircraft.on_ground and not aircraft.armed
@@ -38,10 +35,4 @@ def ground_crew(aircraft: SimulatedAircraft, pilot: Pilot, launching: bool) -> I
             elif launching and now.phase == "ready" and not (now.cut_short or pilot.orders):
                 pilot.orders.give("launch", now.checklist)
 
-    thread = threading.Thread(target=attend, name="ground crew")
-    thread.start()
-    try:
-        yield
-    finally:
-        closing.set()
-        thread.join()
+    return alongside("ground crew", attend)

@@ -7,12 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from edge.pilot.threads import alongside
 from edge.site.folder import Site
 from edge.site.plans import launched_plans
 from mission.flight.progress import Mark, Progress
@@ -65,15 +67,9 @@ class Logbook:
 
     @contextmanager
     def writing(self, progress: Callable[[], Progress]) -> Iterator[None]:
-        closing = threading.Event()
-        thread = threading.Thread(target=self._keep, args=(progress, closing), name="logbook")
         self._folder.mkdir(parents=True, exist_ok=True)
-        thread.start()
-        try:
+        with alongside("logbook", partial(self._keep, progress)):
             yield
-        finally:
-            closing.set()
-            thread.join()
 
     def _keep(self, progress: Callable[[], Progress], closing: threading.Event) -> None:
         log = self._folder / f"{len(list(self._folder.glob('*.tlog'))) + 1:03d}_{time.strftime('%F_%H-%M-%S')}.tlog"
