@@ -86,8 +86,7 @@ def flown(site_id: str) -> dict[str, Any]:
     if not site.plan.exists():
         return {"dry_run": dry_run, "sorties_left": None, "launches": 0}
     progress = Logbook(site, site.plan, dry_run).resume(read_plan(site.plan))
-    left = len(progress.plan.sorties) - progress.sortie_done
-    return {"dry_run": dry_run, "sorties_left": left, "launches": progress.launches}
+    return {"dry_run": dry_run, "sorties_left": progress.sorties_left, "launches": progress.launches}
 
 
 @blueprint.post("/api/flight")

@@ -46,8 +46,7 @@ def take_gap_flight(appliance: Appliance, site: Site) -> None:
     if growing:
         raise OverflightError("The map is still growing. Wait until it is finished, for that may close the gaps.")
     version = plan_version(site)
-    if _is_half_flown(site):
-        raise OverflightError("The survey is not flown to its end. Go on with it on the Fly screen.")
+    _refuse_half_flown(site)
     offer = _offer(appliance, site)
     save_gap_plan(site, offer.file, offer.whole, version)
 
@@ -55,8 +54,7 @@ def take_gap_flight(appliance: Appliance, site: Site) -> None:
 def take_orbit(appliance: Appliance, site: Site, building: int) -> bool:
     """Whether DJI's app is to fly it."""
     version = plan_version(site)
-    if _is_half_flown(site):
-        raise OverflightError("The survey is not flown to its end. Go on with it on the Fly screen.")
+    _refuse_half_flown(site)
     offer = planner.call(LIMIT_S, orbit.offer, site, current_draft(appliance, site), dems(appliance), building)
     save_gap_plan(site, offer.file, offer.whole, version)
     return offer.shown["by_dji"]
@@ -95,9 +93,14 @@ def _once(site: Site, name: str, basis: tuple[Any, ...], work: Callable[[], _Val
     return lookout(site).worked_out(name, "", work, basis)
 
 
+def _refuse_half_flown(site: Site) -> None:
+    if _is_half_flown(site):
+        raise OverflightError("The survey is not flown to its end. Go on with it on the Fly screen.")
+
+
 def _is_half_flown(site: Site) -> bool:
     """Then the rest of the plan is the better flight, for it may hold other passes too."""
     if not site.plan.exists() or (plan := read_plan(site.plan)).fills:
         return False
     progress = Logbook(site, site.plan, is_dry_run(site)).resume(plan)
-    return progress.plan is not plan and len(progress.plan.sorties) > progress.sortie_done
+    return progress.plan is not plan and progress.sorties_left > 0

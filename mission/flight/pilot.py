@@ -80,7 +80,7 @@ class Pilot:
         self._rates_s = 0.0
         self._collected: tuple[object, float] = None, 0.0
         self._earlier_photos = 0
-        self._sorties_left = len(progress.plan.sorties) - progress.sortie_done
+        self._sorties_left = progress.sorties_left
 
     @property
     def photos_due(self) -> bool:

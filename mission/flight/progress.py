@@ -41,6 +41,10 @@ class Progress:
     def sortie_done(self) -> bool:
         return self.mark is not None and self.mark.index > last_work(self.plan.sorties[0])
 
+    @property
+    def sorties_left(self) -> int:
+        return len(self.plan.sorties) - self.sortie_done
+
     def remaining(self) -> Plan:
         if self.sortie_done:
             return replace(self.plan, sorties=self.plan.sorties[1:])
