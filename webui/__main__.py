@@ -25,7 +25,7 @@ def _vouch(watchdog: Watchdog, host: str, port: int) -> None:
     """For as long as a request of our own is answered."""
     watchdog.ready()
     while True:
-        asking = HTTPConnection({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port, timeout=30)
+        asking = HTTPConnection(host, port, timeout=30)
         with suppress(OSError, HTTPException), closing(asking):
             asking.request("HEAD", "/static/icon.svg")
             asking.getresponse()
@@ -52,9 +52,10 @@ def main(service: Service) -> int:
         where = f"port {service.port} of {service.host}"
         print(f"Error: {where} cannot be used ({error.strerror}). Choose another --port or --host.", file=sys.stderr)
         return 2
-    print(welcome(service, int(server.effective_port)), flush=True)
+    port = int(server.effective_port)
+    print(welcome(service, port), flush=True)
     if service.managed:
-        threading.Thread(target=_vouch, args=(watchdog, service.host, int(server.effective_port)), daemon=True).start()
+        threading.Thread(target=_vouch, args=(watchdog, service.own_host, port), daemon=True).start()
     else:
         keep_runner(Appliance(service.data))
     server.run()

@@ -26,14 +26,18 @@ class Service:
     """systemd runs the jobs, and keeps what is printed, so no code is."""
 
     @property
+    def own_host(self) -> str:
+        """At which this computer reaches it."""
+        return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+
+    @property
     def command(self) -> list[str]:
         return [sys.executable, "-P", "-m", "webui", TypeAdapter(Service).dump_json(self).decode()]
 
 
 def welcome(service: Service, port: int) -> str:
     reachable = addresses(service.host)
-    here = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(service.host, service.host)
-    here = f"[{here}]" if ":" in here and "[" not in here else here
+    here = f"[{service.own_host}]" if ":" in service.own_host else service.own_host
     lines = io.StringIO()
     print(
         f"Open http://{here}:{port}{quote(service.page)} in a browser."
