@@ -6,7 +6,8 @@ from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site
 from edge.jobs.table import Job, job_folder
 
-_REPORT_EVERY_S = 0.5
+AFTER_MAPPER = "Waiting for this site's other mapper to finish"
+_REPORT_EVERY_S, _LOOK_EVERY_S = 0.5, 0.25
 
 
 class Desk:
@@ -28,3 +29,9 @@ class Desk:
             statement = "UPDATE jobs SET stage = ?, share = ?, left_s = ? WHERE id = ? AND state = 'running'"
             db.execute(statement, [*now, self.job.id])
         self._reported, self._due_s = now, time.monotonic() + _REPORT_EVERY_S
+
+    def wait_for_mapper(self) -> None:
+        """A terminal may have begun while this process was starting."""
+        while self.site.is_being_mapped():
+            self.report(AFTER_MAPPER)
+            time.sleep(_LOOK_EVERY_S)

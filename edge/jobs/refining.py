@@ -1,6 +1,5 @@
 """The job that refines a site's live map into the finished model."""
 
-import time
 from contextlib import closing
 
 from edge.jobs.desk import Desk
@@ -10,16 +9,12 @@ from edge.jobs.unasked import follow_model
 from edge.site.folder import Site
 from edge.site.viewing import SiteView
 
-_LOOK_EVERY_S = 0.25
-
 
 def run(desk: Desk) -> tuple[State, str | None]:
     from edge.refine.run import refine_site
 
     quality = desk.job.arguments["quality"]
-    while desk.site.is_being_mapped():  # A terminal may have begun while this process was starting.
-        desk.report("Waiting for this site's other mapper to finish")
-        time.sleep(_LOOK_EVERY_S)
+    desk.wait_for_mapper()
     with without_a_terminal(desk):
         if _is_behind(desk.site):
             map_own(desk)

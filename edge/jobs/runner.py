@@ -13,6 +13,7 @@ from contextlib import nullcontext, suppress
 from edge.appliance.folder import Appliance
 from edge.appliance.space import drop_caches
 from edge.appliance.uploads import sweep_uploads
+from edge.jobs.desk import AFTER_MAPPER
 from edge.jobs.lifeline import start_module
 from edge.jobs.new_cards import map_new_cards
 from edge.jobs.table import Job, job_folder, move_job, read_jobs, select_jobs
@@ -24,7 +25,6 @@ from processing.errors import OverflightError
 _LOOK_EVERY_S, _CHORES_EVERY_S = 0.25, 3.0
 _WORKERS_GONE_S = 5.0
 _AFTER_FLIGHT = "Waiting for the flight's live map to finish"
-_AFTER_MAPPER = "Waiting for this site's other mapper to finish"
 _CRASHED = "It stopped unexpectedly, perhaps for lack of memory. Nothing is lost: Retry goes on from there."
 
 
@@ -81,7 +81,7 @@ def _claim(appliance: Appliance) -> Job | None:
         if _flight_is_mapping(appliance):
             hindrance = _AFTER_FLIGHT
         elif Site(appliance.sites / job.site).is_being_mapped():
-            hindrance = _AFTER_MAPPER
+            hindrance = AFTER_MAPPER
         else:
             with appliance.writing() as db:
                 if move_job(db, job.id, ("queued",), "running"):
