@@ -1,6 +1,5 @@
 """overflight install, overflight doctor and overflight check"""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import click
 
 from edge.cli.options import data_option, json_option
-from edge.cli.terminal import printable, working
+from edge.cli.terminal import print_result, working
 from processing.errors import OverflightError
 
 
@@ -94,9 +93,7 @@ def doctor_command(support: Path | None, data: Path, as_json: bool) -> None:
         and all(each.state != "poor" for each in findings if each.name in ("Disk", "Link"))
     ):
         lines.append(f"The operators' code is {codes(appliance)['operator'][0]}.")
-    click.echo(
-        json.dumps({"checks": list(map(vars, findings))}, indent=2) if as_json else "\n".join(map(printable, lines))
-    )
+    print_result({"checks": list(map(vars, findings))}, as_json, *lines)
     raise SystemExit(any(each.state == "poor" for each in findings))
 
 
@@ -118,5 +115,5 @@ def check_command(site: Path, as_json: bool) -> None:
     lines.append(
         f"{result['whole_photos']} of {result['photos']} photos are whole." + " Nothing is wrong." * (not lines)
     )
-    click.echo(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, lines)))
+    print_result(result, as_json, *lines)
     raise SystemExit(bool(result["damaged"]))

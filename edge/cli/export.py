@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from edge.cli.options import data_option, json_option
-from edge.cli.terminal import printable, working
+from edge.cli.terminal import print_result, printable, working
 from edge.export.catalogue import FORMATS
 from processing.errors import OverflightError
 
@@ -59,8 +59,7 @@ def export_command(site: Path, name: str, out: Path, data: Path, force: bool, as
         show(f"Writing {name}", 0)
         result = export_site(site, name, out, Choices(**given), force)
     written = result["files"][0] if len(result["files"]) == 1 else out
-    lines = [*(f"Note: {note}" for note in result["notes"]), f"Wrote {written}"]
-    click.echo(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, lines)))
+    print_result(result, as_json, f"Wrote {written}")
 
 
 @click.command("import")

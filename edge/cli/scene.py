@@ -1,14 +1,13 @@
 """overflight classify, and overflight scene"""
 
-import json
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from edge.cli.options import json_option
-from edge.cli.terminal import printable, working
+from edge.cli.terminal import print_result, working
 from processing.errors import OverflightError
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def classify_command(cloud: Path, out: Path, crs: str | None, as_json: bool) -> 
     shares = (
         f"{count / result['points']:.1%} {name.replace('_', ' ')}" for name, count in result["classes"].items() if count
     )
-    _print(result, as_json, f"{result['points']:,} points are in {out}: {', '.join(shares)}.")
+    print_result(result, as_json, f"{result['points']:,} points are in {out}: {', '.join(shares)}.")
 
 
 @click.command("scene")
@@ -76,7 +75,7 @@ def scene_command(source: Path, out: Path | None, crs: str | None, as_json: bool
         lines.insert(
             1, f"Buildings whose walls were seen poorly: {result['poorly_seen']}. View offers an orbit round each."
         )
-    _print(result, as_json, *lines)
+    print_result(result, as_json, *lines)
 
 
 def _opened(path: Path, name: str | None) -> "CloudFile":
@@ -86,8 +85,3 @@ def _opened(path: Path, name: str | None) -> "CloudFile":
     if not (crs := named_crs(name) if name else None) and name:
         raise OverflightError("--crs is not a coordinate system that is known. Give its code, as in EPSG:32611.")
     return CloudFile.open(path, crs)
-
-
-def _print(result: dict[str, Any], as_json: bool, *lines: str) -> None:
-    text = "\n".join(map(printable, [*(f"Note: {note}" for note in result["notes"]), *lines]))
-    click.echo(json.dumps(result, indent=2) if as_json else text)

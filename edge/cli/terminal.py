@@ -1,5 +1,6 @@
 """Progress and results, as a person at a terminal sees them."""
 
+import json
 import shlex
 import signal
 import time
@@ -88,6 +89,12 @@ def working() -> Iterator[Callable[[str, float], None]]:
     except KeyboardInterrupt:
         click.echo("Stopped. Nothing was changed.", err=True)
         raise SystemExit(130) from None
+
+
+def print_result(result: dict[str, Any], as_json: bool, *lines: str) -> None:
+    """As JSON, or else its notes and then the lines."""
+    notes = [f"Note: {note}" for note in result.get("notes", ())]
+    click.echo(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, [*notes, *lines])))
 
 
 def print_report(report: dict[str, Any], site: Path) -> None:

@@ -1,12 +1,11 @@
 """overflight viewshed"""
 
-import json
 from pathlib import Path
 
 import click
 
 from edge.cli.options import json_option
-from edge.cli.terminal import printable
+from edge.cli.terminal import print_result
 from processing.errors import OverflightError
 
 _MOST_M = 5000
@@ -37,5 +36,4 @@ def viewshed_command(site: Path, place: str, height: float, target: float, out: 
     lat, lon = parse_place(place)
     result = write_viewshed(site, Post(at=(lon, lat), height_m=height), target, out)
     shares = "{seen:.1%} is seen, {foliage:.1%} behind foliage, {hidden:.1%} hidden and {unknown:.1%} unknown"
-    lines = [*(f"Note: {note}" for note in result["notes"]), f"Of the map, {shares.format(**result['shares'])}: {out}"]
-    click.echo(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, lines)))
+    print_result(result, as_json, f"Of the map, {shares.format(**result['shares'])}: {out}")
