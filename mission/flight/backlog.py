@@ -33,12 +33,20 @@ class Backlog:
         self._asked.update(number for _, number in wanted)
         if not telemetry.armed:  # Only its count shows that the last messages were lost.
             self._counts_on_ground += 1
+        if not telemetry.armed or (self._count_doubted and min(self._tally.taken, default=0) > 0):
             wanted.append((mavlink.MAVLINK_MSG_ID_CAMERA_CAPTURE_STATUS, 0))
         for message, number in wanted:
             self._link.send(mavlink.MAV_CMD_REQUEST_MESSAGE, message, number, component=telemetry.camera)
 
+    @property
+    def _count_doubted(self) -> bool:
+        """A camera that lacks the `image_count` extension always reads 0, so a 0 is believed only once it has risen."""
+        return self._first_photo == 0 and not self._link.telemetry.camera_count
+
     def _unheard(self) -> list[int]:
         heard = self._tally.taken | self._tally.failed
-        first = min(self._tally.taken, default=0) if self._first_photo is None else self._first_photo
+        first = self._first_photo
+        if first is None or self._count_doubted:
+            first = min(self._tally.taken, default=0)
         end = min(max(self._link.telemetry.camera_count or 0, max(heard, default=0)), first + 100_000)
         return [number for number in range(first, end) if number not in heard and self._asked[number] < _TRIES]
