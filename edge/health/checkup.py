@@ -42,10 +42,7 @@ def check_site(root: Path, progress: OnProgress) -> dict[str, Any]:
             ]
             mended.append("site.db was made again from what could be read of it.")
         with closing(Store(site)) as store:
-            rows, faults = store.db.execute("SELECT survey, name, digest FROM photos ORDER BY id").fetchall(), []
-            for number, (survey, name, digest) in enumerate(rows):
-                progress("Checking the photos", number / len(rows))
-                faults += [(survey, fault) for fault in _of_photo(site.photos_of(survey) / name, digest)]
+            photos, faults = _check_photos(site, store, progress)
             progress("Checking the products", 0)
             site.sweep()
             mended += [f"{path.relative_to(site.root)} was dropped." for path in drop_damaged(site)]
@@ -55,10 +52,8 @@ def check_site(root: Path, progress: OnProgress) -> dict[str, Any]:
                 not site.is_from_a_cloud() and any(site.photos.glob("[!.]*")) and site.survey_number not in dict(faults)
             )
             remap = able and bool(salvaged or set(spoilt) - set(SCENE_PRODUCTS) or not store.survey["finished"])
-            if (remap or (spoilt and set(spoilt) <= set(SCENE_PRODUCTS))) and not owed.exists():
-                with whole_file(owed) as stream:
-                    had_scene = any((site.products / name).exists() for name in SCENE_PRODUCTS)
-                    stream.write(f"{_quality(site)}{' scene' * had_scene}".encode())
+            if remap or (spoilt and set(spoilt) <= set(SCENE_PRODUCTS)):
+                _owe(site)
             if remap:
                 store.update_survey(finished=0)
     damaged += [fault for _, fault in faults] + _of_the_rest(site)
@@ -72,7 +67,24 @@ def check_site(root: Path, progress: OnProgress) -> dict[str, Any]:
     left = _spoilt(site.products)
     mended += [f"products/{name} was made again." for name in spoilt if name not in left]
     damaged += [f"products/{name}. Put the photos right and check again, or bring its cloud again." for name in left]
-    return {"photos": len(rows), "whole_photos": len(rows) - len(faults), "mended": mended, "damaged": damaged}
+    return {"photos": photos, "whole_photos": photos - len(faults), "mended": mended, "damaged": damaged}
+
+
+def _check_photos(site: Site, store: Store, progress: OnProgress) -> tuple[int, list[tuple[int, str]]]:
+    """How many there are, and each fault after its survey's number."""
+    rows, faults = store.db.execute("SELECT survey, name, digest FROM photos ORDER BY id").fetchall(), []
+    for number, (survey, name, digest) in enumerate(rows):
+        progress("Checking the photos", number / len(rows))
+        faults += [(survey, fault) for fault in _of_photo(site.photos_of(survey) / name, digest)]
+    return len(rows), faults
+
+
+def _owe(site: Site) -> None:
+    """What an interrupted check owes stands, for its products may be gone by now."""
+    if not (owed := site.root / _OWED).exists():
+        had_scene = any((site.products / name).exists() for name in SCENE_PRODUCTS)
+        with whole_file(owed) as stream:
+            stream.write(f"{_quality(site)}{' scene' * had_scene}".encode())
 
 
 def _rebuild(site: Site, remap: bool, able: bool, wanted: list[str], progress: OnProgress) -> None:
