@@ -75,6 +75,12 @@ def parse_place(text: str, where: str = "", longitude_first: bool = False) -> Pl
         raise Unreadable(f"has {text.strip()[:60]!r}{where}, which {fault}") from None
 
 
+def in_band(lat: float, band: str) -> bool:
+    """Of MGRS and UTM. A square may straddle the edge by as much as its own size."""
+    south = 8 * _BANDS.index(band) - 80
+    return south - 0.01 <= lat <= south + (12 if band == "X" else 8) + 0.01
+
+
 def _from_grid(grid: re.Match[str]) -> Place:
     zone, square, east, gap, north = grid[1].replace(" ", ""), *grid.groups("")[1:]
     # After a whole reference and a comma comes another column.
@@ -86,11 +92,8 @@ def _from_grid(grid: re.Match[str]) -> Place:
             lat, lon = MGRS().toLatLon(zone + square + digits)
     except MGRSError:
         raise _Unclear("names no square of the MGRS grid. Check its zone and its letters") from None
-    if zone[0].isdigit():
-        # The library lets a square lie in the wrong band. One may straddle the edge by as much as its own size.
-        south = 8 * _BANDS.index(zone[-1]) - 80
-        if not south - 0.01 <= lat <= south + (12 if zone[-1] == "X" else 8) + 0.01:
-            raise _Unclear(f"lies outside its own zone {zone}. Check its zone and its letters")
+    if zone[0].isdigit() and not in_band(lat, zone[-1]):  # The library lets a square lie in the wrong band.
+        raise _Unclear(f"lies outside its own zone {zone}. Check its zone and its letters")
     return lat, lon
 
 

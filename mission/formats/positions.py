@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mgrs import MGRS
 
 from mission.formats.documents import Unreadable
-from mission.formats.places import parse_place
+from mission.formats.places import in_band, parse_place
 from mission.plan import Place
 from processing.geo.frame import apart_m, transformer, utm_epsg
 from processing.geo.systems import System
@@ -16,7 +16,6 @@ NEAR_M = 10_000
 """What leaves out its zone or its square must lie so near the site."""
 _DEGREE_M = 111_320
 _SQUARE_M = 100_000
-_BANDS = "CDEFGHJKLMNPQRSTUVWX"
 _START, _END = r"(?<!\S)", r"(?!\S)"
 _MGRS = re.compile(rf"{_START}(\d\d? ?[C-X]|[ABYZ]) ?([A-Z]{{2}}) ?(\d{{3,}})(?: (\d+))?{_END}", re.I)
 _SHORT = re.compile(rf"{_START}(?:(\d{{5}}) ?(\d{{5}})|(\d{{4}}) ?(\d{{4}})){_END}")
@@ -125,12 +124,12 @@ def _from_utm(found: re.Match[str], where: str, site: Place | None) -> Position:
         raise _unclear(found, where, f"is not on the UTM grid. {_EXAMPLES}")
     north, south = (_place(first + zone, x, y) for first in (32600, 32700))
     # S is a band in the north as well as the southern hemisphere.
-    if band == "S" and _in_band(north, band):
+    if band == "S" and in_band(north[0], band):
         if site is None:
             raise _unclear(found, where, f"may be north or south of the equator. Write {zone} north or {zone} south")
         return _around(found, min(north, south, key=lambda place: apart_m(place, site)), step_m)
     place = south if band in ("S", "SOUTH") or band < "N" else north
-    if band not in ("N", "S", "NORTH", "SOUTH") and not _in_band(place, band):
+    if band not in ("N", "S", "NORTH", "SOUTH") and not in_band(place[0], band):
         raise _unclear(found, where, f"lies outside its own zone {zone}{band}. Check the zone and the northing")
     return _around(found, place, step_m)
 
@@ -161,8 +160,3 @@ def _from_degrees(text: str, where: str) -> Position:
 def _place(epsg: int, x: float, y: float) -> Place:
     lon, lat = transformer(epsg, 4326).transform(x, y)
     return lat, lon
-
-
-def _in_band(place: Place, band: str) -> bool:
-    south = 8 * _BANDS.index(band) - 80
-    return south - 0.01 <= place[0] <= south + (12 if band == "X" else 8) + 0.01
