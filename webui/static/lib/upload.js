@@ -1,6 +1,7 @@
 // Sending a file in pieces. It goes on from what the server has: after a dropped connection by itself, and after a
 // reload when the same file is chosen again.
 import { api, Refusal } from "./api.js";
+import { pause } from "./paced.js";
 
 const PIECE = 2 * 2 ** 20, PIECE_TIMEOUT_MS = 90000, RETRY_MS = 1500;
 const END = 32 * 1024;
@@ -42,7 +43,7 @@ export async function patiently(request, signal) {
     } catch (error) {
       if (!(error instanceof Refusal) || ![0, 502, 503, 504].includes(error.status)) throw error;
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
   }
 }
 

@@ -1,6 +1,7 @@
 // Keeps a shape measured as it is dragged, as the map grows, and when contact comes back.
 import { api, Refusal, siteApi } from "../lib/api.js";
 import { onContact, watch } from "../lib/live.js";
+import { pause } from "../lib/paced.js";
 
 const REST_MS = 120; // Between requests, so that one dragging finger cannot keep the server busy.
 const TIMEOUT_MS = 10000;
@@ -32,7 +33,7 @@ export class Gauge {
       this.#due = false;
       const asked = this.#shape, result = await ask(asked);
       if (this.#shape?.kind === asked.kind) this.#show(result, asked);
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      await pause(REST_MS);
     }
     this.#asking = false;
   }

@@ -3,7 +3,7 @@ import { api, siteApi } from "../lib/api.js";
 import { byId, newId, onPress, setText } from "../lib/dom.js";
 import { plural } from "../lib/format.js";
 import { refresh, watch } from "../lib/live.js";
-import { collection, COLOURS } from "../map/base.js";
+import { collection, COLOURS, feature } from "../map/base.js";
 import { FEWEST_POINTS } from "./shapes.js";
 
 export function offerRepaint(map, panels, sketch) {
@@ -14,8 +14,7 @@ export function offerRepaint(map, panels, sketch) {
 
   function show() {
     const rings = open ? repaints.map(({ points }) => [...points, points[0]]) : [];
-    const geometry = { type: "MultiLineString", coordinates: rings };
-    map.getSource("repaints").setData(collection([{ type: "Feature", geometry, properties: {} }]));
+    map.getSource("repaints").setData(collection([feature("MultiLineString", rings)]));
     const enough = sketch.points.length >= FEWEST_POINTS.area, kept = repaints.length ? ` ${plural(repaints.length, "repaint")} kept.` : "";
     setText(byId("repaint-hint"), enough ? "What is it really?" : `Tap each corner of what is wrong.${kept}`);
     byId("paints").hidden = !enough;

@@ -3,7 +3,7 @@ import { api, Refusal, siteApi, sitePage } from "../lib/api.js";
 import { byId, onPress, setText } from "../lib/dom.js";
 import { area, duration, plural } from "../lib/format.js";
 import { watch } from "../lib/live.js";
-import { collection, COLOURS } from "../map/base.js";
+import { collection, COLOURS, feature } from "../map/base.js";
 
 const NONE = { outlines: [] };
 const TIMEOUT_MS = 60000, RETRY_MS = 10000;
@@ -15,8 +15,7 @@ function advice({ flight, refusal, unfinished }) {
 }
 
 function show(map, gaps) {
-  const geometry = { type: "MultiPolygon", coordinates: gaps.outlines };
-  map.getSource("gaps").setData(collection([{ type: "Feature", geometry, properties: {} }]));
+  map.getSource("gaps").setData(collection([feature("MultiPolygon", gaps.outlines)]));
   byId("gaps").hidden = !gaps.outlines.length;
   if (!gaps.outlines.length) return;
   setText(byId("gaps-size"), `${plural(gaps.outlines.length, "gap")} · ${area(gaps.area_m2)}`);
