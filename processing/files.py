@@ -5,11 +5,19 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Changes when the file does."""
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return ()
 
 
 def sync(path: Path) -> None:

@@ -17,10 +17,10 @@ from edge.control.locating import Network, read_control
 from edge.control.photos import mapped_of
 from edge.control.suggesting import photos_for
 from edge.planning.habits import opening_bounds
-from edge.site.surface import stamp
 from processing.arrays import Array
 from processing.cache import Cache
 from processing.errors import BadPhoto
+from processing.files import stamp
 from processing.photos.pixels import read_pixels
 from webui.context import Body, appliance, body, site_of
 from webui.guard import allow

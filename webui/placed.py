@@ -6,7 +6,7 @@ from flask import Blueprint, request
 
 from edge.site.map_state import placed_frame
 from edge.site.placed import Placing, add_light, lights_of, place, read_placed, take_away, version_of_placed
-from edge.site.surface import stamp
+from processing.files import stamp
 from processing.infrared.ies import MOST_BYTES
 from processing.infrared.props.likeness import likeness_of
 from webui.context import body, site_of

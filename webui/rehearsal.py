@@ -11,7 +11,7 @@ from edge.rehearsal.desk import Desk, packs_of
 from edge.rehearsal.request import LandingAsk, RouteAsk, SightAsk
 from edge.rehearsal.squad import Call
 from edge.site.folder import BRIEFING
-from edge.site.surface import stamp
+from processing.files import stamp
 from webui.context import appliance, body, member, site_of
 from webui.guard import LARGEST_BODY, allow
 from webui.live import topic

@@ -13,9 +13,9 @@ from edge.site.folder import Site
 from edge.site.pictures import CALIBRATION, site_pictures
 from edge.site.schema import connect, frame_of, newest_survey
 from edge.site.store import Photo
-from edge.site.surface import stamp
 from mission.plan import Place
 from processing.arrays import Array
+from processing.files import stamp
 from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
 from processing.photos.tags import Tags

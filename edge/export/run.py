@@ -16,11 +16,10 @@ from edge.export.catalogue import FORMATS, NAMED_FILES, Format
 from edge.mapper.placing import NOWHERE
 from edge.site.folder import Site
 from edge.site.markers import markers
-from edge.site.surface import stamp
 from edge.site.viewing import SiteView
 from processing.errors import OverflightError
 from processing.export.subject import Choices, Subject
-from processing.files import Zip, plain_name, sync
+from processing.files import Zip, plain_name, stamp, sync
 
 _LACKS = {
     "map": "{0} has no finished map. Make one: overflight map PHOTOS --out {0}",

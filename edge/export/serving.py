@@ -13,10 +13,10 @@ from edge.appliance.space import require_room
 from edge.export.catalogue import FORMATS
 from edge.maps.library import dems
 from edge.site.folder import Site
-from edge.site.surface import stamp
 from edge.site.viewing import SiteView
 from edge.worker import Worker
 from processing.errors import OverflightError
+from processing.files import stamp
 
 _LIMIT_S, _NICENESS = 1800.0, 10
 _turn = threading.Lock()

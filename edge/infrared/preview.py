@@ -21,11 +21,10 @@ from edge.site.folder import Site
 from edge.site.map_state import placed_frame
 from edge.site.placed import read_placed, version_of_placed
 from edge.site.repaints import areas_of, stored_repaints
-from edge.site.surface import stamp
 from processing import infrared
 from processing.arrays import Array
 from processing.errors import OverflightError
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 from processing.infrared.clouds import Layer
 from processing.infrared.cover import Paint
 from processing.infrared.day import Day, Days, forcing_until, simulate_day

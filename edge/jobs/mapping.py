@@ -21,9 +21,9 @@ from edge.jobs.unasked import follow_map
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
 from edge.mapper.run import MapRequest, map_photos
-from edge.site.surface import stamp
 from edge.site.surveys import start_survey_for
 from processing.errors import BadPhoto, OverflightError
+from processing.files import stamp
 from processing.photos.tags import read_tags
 
 _STALLED_S = 45.0

@@ -1,10 +1,12 @@
 """The second half of mapping: dense matches for each solved photo, then the blocks under it."""
 
 import logging
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -15,16 +17,18 @@ from edge.site.store import Store
 from processing.arrays import Array
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
-from processing.poses.neighbours import closest_pass, looks_down, on_site
+from processing.poses.neighbours import closest_pass, on_site
 from processing.poses.picture import Picture
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.blocks import BlockJob, Pair, make_blocks
 from processing.surface.exposure import Exposure, level_all, level_one
 from processing.surface.grid import Block, pixel_size_m
+from processing.surface.overview import REACH_HEIGHTS, in_overview
 from processing.surface.planning import Need, PairKey, Planner, Recipe, Record
-from processing.surface.sources import ORTHO_SIDE_PX, Source
+from processing.surface.sources import ORTHO_SIDE_PX, USUAL_REACH_HEIGHTS, Source
 
 _BLOCKS_PER_TASK = 6
+_MOST_PIXELS_A_PHOTO = 4e6
 _GROWTH_BETWEEN_LEVELLINGS = 1.25
 _LOOSE_PIECE_TRUST = 0.3
 _OBLIQUE_TRUST = 0.4
@@ -46,7 +50,9 @@ class Drawing:
         self.shots: dict[int, Shot] = {}
         self.failures, self.coarse = 0, False
         self.seconds_drawing = 0.0
-        self._planner = Planner(store.survey["pixel_m"] or 0.0)
+        self._planners = {size: Planner(size) for size in [store.survey["pixel_m"] or 0.0]}
+        """By their pixel's size: the map's own, and perhaps an overview's."""
+        self._in_overview: set[int] = set()
         self._exposures: dict[int, Exposure] = {}
         self._size_when_levelled = 0
 
@@ -87,7 +93,7 @@ class Drawing:
         """Catch up with the solver."""
         earlier, self.shots = self.shots, {shot.id: shot for shot in on_site(self._reconstruction)}
         for photo in earlier.keys() - self.shots.keys():
-            self._shifted |= self._planner.drop(photo)
+            self._shifted = self._shifted.union(*(planner.drop(photo) for planner in self._planners.values()))
             self._owed.pop(photo, None)
         if not self.shots:
             return
@@ -104,7 +110,7 @@ class Drawing:
                     self._pair_up(photo, partner.id)
                     ties = np.vstack([shot.ground, partner.ground])
                     self._pairs_wanted[photo, partner.id] = self._view(shot), self._view(partner), ties
-        self._choose_pixel_size()
+        self._choose_pixel_sizes(final)
         self._update_planner()
 
     def start_depth(self) -> bool:
@@ -128,7 +134,7 @@ class Drawing:
             )
         if batch:
             self._blocks_running |= batch.keys()
-            records = {block: recipe.record(self._planner.sources) for block, recipe in batch.items()}
+            records = {block: recipe.record(self._planners[block.pixel_m].sources) for block, recipe in batch.items()}
             jobs = [self._job(block, recipe) for block, recipe in batch.items()]
             self._workers.submit(partial(self._drawn, records, list(self._owed), time.monotonic()), make_blocks, jobs)
         return bool(batch)
@@ -146,40 +152,54 @@ class Drawing:
             log.warning("%s gave no depth: %r", self._store.photos[pair[0]].name, error)
         else:
             self._pairs_of[pair[0]].add(pair)
-            first, second = (self._planner.blocks_of.get(photo, set()) for photo in pair)
-            self._shifted |= first & second
+            for planner in self._planners.values():
+                first, second = (planner.blocks_of.get(photo, set()) for photo in pair)
+                self._shifted |= first & second
         self._update_planner()
 
-    def _choose_pixel_size(self) -> None:
-        sizes_m = []
-        for shot in closest_pass(list(self.shots.values())[:: len(self.shots) // 100 + 1]):
-            tags = self._store.photos[shot.id].tags
-            drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
-            sizes_m.append(shot.depth / shot.camera.focal_px * shot.camera.size.max() / drawn_px)
-        pixel_m = pixel_size_m(float(np.median(sizes_m)) * (1 + self.coarse), self._planner.pixel_m)
-        if pixel_m != self._planner.pixel_m:
-            self._planner = Planner(pixel_m)
-            self._store.update_survey(pixel_m=pixel_m)
-            self._gained.clear()
+    def _choose_pixel_sizes(self, final: bool) -> None:
+        shots, former_m = list(self.shots.values()), list(self._planners)
+        close_m = float(np.median([self._pixel_m(shot) for shot in closest_pass(shots[:: len(shots) // 100 + 1])]))
+        sizes_m = np.array([self._pixel_m(shot) for shot in shots])
+        above = in_overview(sizes_m, np.array([shot.pose.looks_down for shot in shots]), close_m)
+        if final and above.any():  # The products span the whole overview, however little of it was flown low.
+            area_m2 = np.ptp([shot.pose.centre[:2] for shot in shots], axis=0).prod()
+            close_m = max(close_m, math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO))
+        wanted_m = [pixel_size_m(close_m * (1 + self.coarse), former_m[0])]
+        if above.any():
+            drawn_m = max((block.pixel_m for block in self._records), default=0) if len(former_m) == 1 else former_m[1]
+            wanted_m.append(pixel_size_m(float(np.median(sizes_m[above])), drawn_m))
+        wanted_m = wanted_m[: 1 + (wanted_m[-1] > wanted_m[0])]
+        self._in_overview = {shot.id for shot in compress(shots, above)} if len(wanted_m) > 1 else set()
+        if wanted_m != former_m:
+            self._planners = {size: self._planners.get(size) or Planner(size) for size in wanted_m}
+            self._store.update_survey(pixel_m=wanted_m[0])
+            self._gained = {block: None for block in self._gained if block.pixel_m in self._planners}
             self._shifted = set(self._records)
+
+    def _pixel_m(self, shot: Shot) -> float:
+        """The size on the ground of a pixel that the map is drawn from."""
+        tags, camera = self._store.photos[shot.id].tags, shot.camera
+        drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
+        return shot.depth / camera.focal_px * max(camera.width, camera.height) / drawn_px
 
     def _update_planner(self) -> None:
         without_depth = {photo for pair in (*self._pairs_wanted, *self._pairs_running) for photo in pair}
-        main = next(iter(self._reconstruction.pieces), None)
+        main, planners = next(iter(self._reconstruction.pieces), None), list(self._planners.values())
         for photo, shot in self.shots.items():
-            known, exposure = self._planner.sources.get(photo), self._exposures[photo]
-            trust = (1.0 if shot.piece is main else _LOOSE_PIECE_TRUST) * (1.0 if looks_down(shot) else _OBLIQUE_TRUST)
-            same = known and (known.view.pose, known.view.camera, known.exposure, known.trust) == (
-                shot.pose,
-                shot.camera,
-                exposure,
-                trust,
-            )
+            planner, exposure, down = planners[photo in self._in_overview], self._exposures[photo], shot.pose.looks_down
+            for other in (each for each in planners if each is not planner and photo in each.sources):
+                self._shifted |= other.drop(photo)
+            trust = (1.0 if shot.piece is main else _LOOSE_PIECE_TRUST) * (1.0 if down else _OBLIQUE_TRUST)
+            reach = REACH_HEIGHTS if down and planner is not planners[-1] else USUAL_REACH_HEIGHTS
+            known = planner.sources.get(photo)
+            then = known and (known.view.pose, known.view.camera, known.exposure, known.trust, known.reach_heights)
+            same = then == (shot.pose, shot.camera, exposure, trust, reach)
             if same or not shot.solved or (not known and photo in without_depth):
                 continue
             files = self._site.prepared(photo)
-            source = Source(photo, self._view(shot), files.tiles, files.tone, exposure, trust)
-            touched = self._planner.put(source, shot.ground)
+            source = Source(photo, self._view(shot), files.tiles, files.tone, exposure, trust, reach)
+            touched = planner.put(source, shot.ground)
             if known:
                 self._shifted |= touched
             else:
@@ -190,13 +210,13 @@ class Drawing:
         batch: dict[Block, Recipe] = {}
         settled, gone = set(), []
         for block in blocks:
-            outdated_size = block.pixel_m != self._planner.pixel_m
+            planner = self._planners.get(block.pixel_m)
             # Blocks of a former size stay on show until the new ones are all drawn.
-            if block in self._blocks_running or (outdated_size and (self._gained or self._blocks_running)):
+            if block in self._blocks_running or (not planner and (self._gained or self._blocks_running)):
                 continue
             self._gained.pop(block, None)
-            recipe = None if outdated_size else self._planner.recipe(block, self._pairs_of)
-            need = recipe.need(block, self._records.get(block), self._planner.sources) if recipe else None
+            recipe = planner.recipe(block, self._pairs_of) if planner else None
+            need = recipe.need(block, self._records.get(block), planner.sources) if planner and recipe else None
             if recipe and need is not None and need <= least:
                 batch[block] = recipe
             else:
@@ -217,7 +237,7 @@ class Drawing:
         return batch
 
     def _job(self, block: Block, recipe: Recipe) -> BlockJob:
-        sources = self._planner.sources
+        sources = self._planners[block.pixel_m].sources
         pairs = [
             Pair(sources[first].view, sources[second].view, self._site.depth(first, second))
             for first, second in recipe.pairs
@@ -235,7 +255,7 @@ class Drawing:
         else:
             self._records |= records
             self._store.save_blocks(records)
-            self._shifted |= {block for block in records if block.pixel_m != self._planner.pixel_m}
+            self._shifted |= {block for block in records if block.pixel_m not in self._planners}
         self._pay(set(records), photos)
 
     def _pay(self, blocks: set[Block], photos: list[int]) -> None:

@@ -7,6 +7,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from edge.mapper.report import Report
 from edge.mapper.workers import Workers
 from edge.site.folder import Site
@@ -14,12 +16,11 @@ from edge.site.pictures import CALIBRATION, write_pictures
 from edge.site.store import Store
 from processing.errors import OverflightError
 from processing.export.cameras import write_cameras
-from processing.export.cloud import write_cloud
-from processing.export.rasters import write_dsm, write_ortho
 from processing.files import whole_file
 from processing.geo.frame import SiteFrame
 from processing.poses.picture import Picture
 from processing.surface.grid import Block
+from processing.surface.layers import Layers, write_cloud, write_dsm, write_ortho
 
 _WRITERS = {"ortho.tif": write_ortho, "cloud.laz": write_cloud, "dsm.tif": write_dsm}
 
@@ -40,9 +41,10 @@ class Products:
         self._workers, self._unwritten, self.published = workers, set(_WRITERS), False
         write_cameras(frame, {picture.name: picture.pose for picture in pictures}, self._draft / "cameras.csv")
         write_pictures(pictures, self._draft / CALIBRATION)
-        files = {block: site.block(block.name) for block in blocks}
+        cameras = np.array([picture.pose.centre[:2] for picture in pictures])
+        layers = Layers({block: site.block(block.name) for block in blocks}, cameras)
         for name, writer in _WRITERS.items():
-            workers.submit(partial(self._written, name), writer, frame, files, self._draft / name)
+            workers.submit(partial(self._written, name), writer, frame, layers, self._draft / name)
 
     def _written(self, name: str, error: Exception | None) -> None:
         if error:

@@ -19,11 +19,10 @@ from edge.pilot.job import Job, Reply, Request
 from edge.pilot.logbook import digest, is_dry_run
 from edge.pilot.start import reach_pilot
 from edge.site.folder import Site
-from edge.site.surface import stamp
 from mission.flight.orders import EXPIRED, EXPIRY_S, Order
 from mission.plan import Place
 from processing.errors import OverflightError
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 
 _GLANCE = Request(presence="glancing")
 _ABSENT_S = 10.0

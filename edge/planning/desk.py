@@ -17,10 +17,9 @@ from edge.planning.draft import Draft
 from edge.planning.habits import blank_draft, remember
 from edge.site.folder import Site
 from edge.site.plans import set_gap_plan, whole_plan
-from edge.site.surface import stamp
 from edge.worker import Unfinished, Worker
 from processing.errors import OverflightError
-from processing.files import sync, whole_file
+from processing.files import stamp, sync, whole_file
 
 LIMIT_S = 30.0
 planner = Worker(work.__name__)

@@ -14,12 +14,13 @@ from edge.planning.wording import briefly
 from edge.site.folder import Site
 from edge.site.gaps import NothingToJudge, findings_of
 from edge.site.plans import launched_plans
-from edge.site.surface import lookout, stamp
+from edge.site.surface import lookout
 from edge.site.viewing import SiteView
 from edge.worker import Unfinished
 from mission.formats.plans import read_plan
 from mission.planning.shapes import to_regions
 from processing.errors import OverflightError
+from processing.files import stamp
 
 _Value = TypeVar("_Value")
 _FIGURES = "seconds", "photos", "batteries", "distance_m"

@@ -16,7 +16,6 @@ from edge.appliance.space import require_room
 from edge.rehearsal.request import MOST_POINTS, LandingAsk, Post, RouteAsk, SightAsk
 from edge.site.folder import Site
 from edge.site.map_state import placed_frame
-from edge.site.surface import stamp
 from mission.formats.gpx import format_gpx, parse_gpx
 from mission.formats.plans import read_plan
 from mission.planning.playback import playback
@@ -24,7 +23,7 @@ from processing.analysis.bearings import Compass, legs_of
 from processing.analysis.shapes import MOST_CORNERS, Line
 from processing.arrays import Array
 from processing.errors import OverflightError
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 from processing.infrared.heavens import Place
 from processing.rehearsal.field import read_field
 from processing.rehearsal.going import Going

@@ -13,10 +13,10 @@ from edge.export.serving import dem_for
 from edge.rehearsal.squad import Squad
 from edge.site.folder import Site
 from edge.site.map_state import placed_frame
-from edge.site.surface import stamp
 from edge.worker import Worker
 from processing.analysis.bearings import Compass
 from processing.errors import OverflightError
+from processing.files import stamp
 
 _LIMIT_S, _PACKING_S, _IDLE_S = 60.0, 600.0, 900.0
 _PACK_FORMAT = 2

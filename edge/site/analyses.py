@@ -9,11 +9,12 @@ import numpy as np
 import shapely
 
 from edge.site.folder import Site
-from edge.site.surface import lookout, stamp
+from edge.site.surface import lookout
 from edge.site.viewing import SiteView
 from mission.formats.plans import read_plan
 from mission.plan import Region
 from processing.errors import OverflightError
+from processing.files import stamp
 from processing.geo.frame import SiteFrame
 from processing.poses.camera import Camera, Pose
 from processing.view.change import Comparison, compare

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS, Site
-from edge.site.surface import lookout, stamp
+from edge.site.surface import lookout
 from edge.site.surveys import surveys
 from edge.site.viewing import SiteView
 from processing.errors import OverflightError
+from processing.files import stamp
 from processing.geo.frame import SiteFrame
 from processing.surface.tiles import bounds_of
 

@@ -11,10 +11,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from edge.site.folder import PLACED, Site
-from edge.site.surface import stamp
 from processing.arrays import Array
 from processing.errors import OverflightError
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 from processing.geo.frame import SiteFrame
 from processing.infrared.ies import Diagram, parse_ies, read_ies
 from processing.infrared.lamps import DIAGRAMS, SPECTRA, of_candelas, read_spectrum

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from edge.site.folder import Site
 from edge.site.viewing import SiteView
 from processing.arrays import Array
+from processing.files import stamp
 from processing.surface.grid import Block
 from processing.view.mosaic import Blocks, GeoTiff, Mosaic
 from processing.view.surface import Surface
@@ -37,14 +38,6 @@ def heights_at(site: Site, lat: ArrayLike, lon: ArrayLike) -> Array:
     if (surface := lookout(site).surface()) is None or not lat.size:
         return np.full(lat.shape, np.nan)
     return surface.heights.at(surface.frame.xy(lat.ravel(), lon.ravel())).reshape(lat.shape)
-
-
-def stamp(path: Path) -> tuple[int, ...]:
-    """Changes when the file does."""
-    with suppress(FileNotFoundError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size, status.st_ino
-    return ()
 
 
 @dataclass
@@ -117,13 +110,14 @@ class Lookout:
             by_size.setdefault(block.pixel_m, {})[block] = self.site.block(block.name), revision
         if not by_size:
             return None
+        layers = [by_size[size] for size in sorted(by_size, key=lambda size: size == view.survey["pixel_m"])]
         ortho: list[Blocks | GeoTiff] = []
         heights: list[Blocks | GeoTiff] = []
-        if finished and not all(path.exists() for files in by_size.values() for path, _ in files.values()):
+        if finished and not all(path.exists() for files in layers for path, _ in files.values()):
             ortho, heights = finished.ortho.parts, finished.heights.parts  # They stand in for a deleted cache.
         identity = view.identity()
-        ortho += [Blocks(files, True, identity) for files in by_size.values()]
-        heights += [Blocks(files, False, identity) for files in by_size.values()]
+        ortho += [Blocks(files, True, identity) for files in layers]
+        heights += [Blocks(files, False, identity) for files in layers]
         return Surface(view.frame, Mosaic(ortho, colour=True), Mosaic(heights, colour=False))
 
 

@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 
 from processing.arrays import Array
+from processing.cache import Cache
 from processing.depth.company import guessed_ranges, reach_m
 from processing.depth.depthmap import NODE, lattice
 from processing.depth.patches import pack
 from processing.depth.patchmatch import Nodes, sweep
+from processing.files import stamp
 from processing.poses.picture import Picture
 
 _COARSEST_NODES = 6000
@@ -22,6 +24,7 @@ _GOOD_LIKENESS = 0.55
 _LEAST_SINE = 0.03
 _STAND_IN_LEVELS = 2
 _MATCH_PX = 0.3
+_greys = Cache[Array](50 << 20, lambda grey: grey.nbytes)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def estimate_depth(picture: Picture, partners: Sequence[Picture], effort: Effort
     side, node_side = effort.image_side(picture), effort.node_side(picture)
     if not partners:
         return np.full(lattice(picture.shrunk(node_side))[1].shape[:2], np.nan, np.float32).astype(NODE)
-    pyramid = [[picture.shrunk(side).pixels("L"), *(_grey_like(picture, side, each) for each in partners)]]
+    pyramid = [[_grey(picture, side), *(_grey_like(picture, side, each) for each in partners)]]
     while picture.shrunk(node_side >> len(pyramid)).camera.size.prod() > _COARSEST_NODES / 2:
         pyramid.append([_halved(grey) for grey in pyramid[-1]])
     nodes, found, ages = None, np.zeros((1, 1), NODE), np.full((1, 1), _STAND_IN_LEVELS)
@@ -80,7 +83,12 @@ def _grey_like(picture: Picture, side: int, partner: Picture) -> Array:
     ranges = [np.linalg.norm(each.pose.centre - middle) for each in (picture, partner)]
     scale = picture.shrunk(side).camera.focal_px / partner.camera.focal_px * ranges[1] / ranges[0]
     wanted = scale * partner.camera.size.max()
-    return partner.shrunk(side if wanted > 0.75 * side else round(max(wanted, side / 4))).pixels("L")
+    return _grey(partner, side if wanted > 0.75 * side else round(max(wanted, side / 4)))
+
+
+def _grey(picture: Picture, side: int) -> Array:
+    """One picture's partners are mostly the next one's too."""
+    return _greys.get((picture.photo, stamp(picture.photo), side), lambda: picture.shrunk(side).pixels("L"))
 
 
 def _halved(grey: Array) -> Array:

@@ -115,7 +115,7 @@ def _grey(view: Array, pixels: Array, window: Window, k: int) -> np.float32:
     x = _F(window[0]) + _F(window[2]) * _ACROSS[k] + _F(window[4]) * _DOWN[k]
     y = _F(window[1]) + _F(window[3]) * _ACROSS[k] + _F(window[5]) * _DOWN[k]
     left, top = np.floor(x), np.floor(y)
-    four = pixels[np.uint32(view["start"] + np.int32(top) * view["width"] + np.int32(left))]
+    four = pixels[np.uint32(np.int32(view["start"]) + np.int32(top) * np.int32(view["width"]) + np.int32(left))]
     a, b = _F(np.int32(four & 255)), _F(np.int32(four >> 8 & 255))
     c, d = _F(np.int32(four >> 16 & 255)), _F(np.int32(four >> 24))
     upper, lower = a + (x - left) * (b - a), c + (x - left) * (d - c)

@@ -19,9 +19,9 @@ def triangulate(
 ) -> tuple[Array, Array]:
     """The sharp and the rough site points. Steepness is the sine of the first view's ray below the horizon."""
     rows, gap = np.load(matches), 2 * _RAY_GAP_PX / first.camera.focal_px
-    tables = [_rays(view.camera) @ view.pose.rotation for view in (first, second)]
+    rays_1, rays_2 = [_rays(view.camera) @ view.pose.rotation for view in (first, second)]
     sharp, rough = (
-        _intersect(rows, odd, *tables, first.pose.centre, second.pose.centre - first.pose.centre, gap, least)
+        _intersect(rows, odd, rays_1, rays_2, first.pose.centre, second.pose.centre - first.pose.centre, gap, least)
         for odd, least in zip((1, 0), least_steepness, strict=True)
     )
     return sharp, rough

@@ -1,6 +1,6 @@
 """cloud.laz: coloured points, written a block at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,21 +10,9 @@ from pyproj import CRS
 
 from processing.arrays import Array
 from processing.geo.frame import SiteFrame
-from processing.surface.block_file import read_colour, read_heights
-from processing.surface.grid import BLOCK_CELLS, Block
 
 _EGM96_HEIGHT = 5773
 _OTHER = 1
-
-
-def write_cloud(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> None:
-    """The live map's: a point for each cell of the surface whose height was measured."""
-    write_points(frame, (_measured(block, path) for block, path in sorted(blocks.items())), out)
-
-
-def _measured(block: Block, path: Path) -> tuple[Array, Array]:
-    (heights, measured), (colour, _) = read_heights(path), read_colour(path, BLOCK_CELLS)
-    return np.column_stack([block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured], heights[measured]]), colour[measured]
 
 
 def write_points(frame: SiteFrame, parts: Iterable[tuple[Array, ...]], out: Path, geoid: bool = True) -> None:

@@ -1,6 +1,6 @@
 """ortho.tif and dsm.tif: the blocks joined into cloud-optimised GeoTIFFs, one block in memory at a time."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +12,9 @@ from rasterio.windows import Window
 
 from processing.arrays import Array
 from processing.geo.frame import SiteFrame
-from processing.surface.block_file import read_colour, read_heights
 from processing.surface.grid import BLOCK_CELLS, BLOCK_PX, Block
 
 NO_HEIGHT = -9999.0
-
-
-def write_ortho(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> None:
-    write_colours(frame, blocks, lambda block: read_colour(blocks[block]), out)
-
-
-def write_dsm(frame: SiteFrame, blocks: Mapping[Block, Path], out: Path) -> None:
-    write_heights(frame, blocks, lambda block: read_heights(blocks[block])[0], out)
 
 
 def write_colours(

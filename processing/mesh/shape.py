@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from processing.arrays import Array
 from processing.depth.checking import check_depth
 from processing.depth.company import choose_company
-from processing.depth.depthmap import DepthMap
+from processing.depth.depthmap import DepthMap, lattice
 from processing.depth.foliage import PicturePair, with_foliage
 from processing.depth.multiview import Effort, estimate_depth
 from processing.depth.stereo import View, can_rectify, match_densely
@@ -27,6 +28,7 @@ from processing.mesh.voxels import SIDE, around, corner, to_voxels, voxel_of
 from processing.poses.picture import Picture, Quality
 from processing.render.raster import Raster
 from processing.surface.grid import Block
+from processing.surface.overview import REACH_HEIGHTS, in_overview
 from processing.tasks import Run
 
 EFFORTS: dict[Quality, Effort] = {
@@ -103,6 +105,7 @@ def _measure(
     spacing_m = float(np.quantile([each.gsd_m for each in shrunk], _FINE_SHARE))
     unit = 10 ** (math.floor(math.log10(spacing_m)) - 1)
     voxel_m = float(f"{math.floor(spacing_m / unit) * unit:.2g}")
+    bounds = _bounds(shrunk, spacing_m)
     checks = [
         (raw[each.id], [raw[other.id] for other in company], checked[each.id]) for each, company in companies.items()
     ]
@@ -112,6 +115,7 @@ def _measure(
             checked[each.id],
             _pairs_of(each, company, pairs, cache),
             [checked[o.id] for o in company],
+            bounds,
             voxel_m,
             filled[each.id],
         )
@@ -122,6 +126,27 @@ def _measure(
         for block, window in windows.items():
             sources[block].append((depth, window))
     return dict(sources)
+
+
+def _bounds(pictures: Sequence[Picture], spacing_m: float) -> Array:
+    """The model's low and high corner in plan. It has none unless there is an overview."""
+    sizes_m, downward = (
+        np.array([each.gsd_m for each in pictures]),
+        np.array([each.pose.looks_down for each in pictures]),
+    )
+    if not (above := in_overview(sizes_m, downward, spacing_m)).any():
+        return np.array([[-np.inf] * 2, [np.inf] * 2])
+    heights_m = [each.pose.centre[2] - np.median(each.ties[:, 2]) for each in compress(pictures, ~above)]
+    cameras, reach_m = np.array([each.pose.centre[:2] for each in pictures]), REACH_HEIGHTS * np.median(heights_m)
+    return np.array([cameras.min(axis=0) - reach_m, cameras.max(axis=0) + reach_m])
+
+
+def _within(nodes: Array, picture: Picture, bounds: Array) -> Array:
+    if np.isfinite(bounds).all():
+        origins, rays = lattice(picture)
+        xy = origins[:, None, :2] + rays[..., :2] * nodes["range"][..., None]
+        nodes["range"][((xy < bounds[0]) | (xy > bounds[1])).any(axis=2)] = np.nan
+    return nodes
 
 
 def _match(picture: Picture, company: Sequence[Picture], effort: Effort, out: DepthMap) -> None:
@@ -142,13 +167,18 @@ def _pairs_of(
 
 
 def _fill(
-    own: DepthMap, pairs: Sequence[PicturePair], others: Sequence[DepthMap], voxel_m: float, out: DepthMap
+    own: DepthMap,
+    pairs: Sequence[PicturePair],
+    others: Sequence[DepthMap],
+    bounds: Array,
+    voxel_m: float,
+    out: DepthMap,
 ) -> dict[Block, Window]:
     if not out.path.exists():
         for pair in (each for each in pairs if not each.matches.exists()):
             first, second = (View(each.photo, each.camera, each.pose) for each in (pair.first, pair.second))
             match_densely(first, second, pair.first.ties, pair.matches)
-        out.save(with_foliage(own, pairs, others))
+        out.save(_within(with_foliage(own, pairs, others), own.picture, bounds))
     return windows_on_blocks(out, voxel_m)
 
 

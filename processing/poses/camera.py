@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from processing.arrays import Array
 from processing.poses.lens import LENS_SIZE, project_all, unproject_all
 
+_DOWNWARD_COSINE = 0.85
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -70,6 +72,10 @@ class Pose:
 
     rotation: Array
     centre: Array
+
+    @property
+    def looks_down(self) -> bool:
+        return bool(-self.rotation[2, 2] > _DOWNWARD_COSINE)
 
     def to_camera(self, points: Array) -> Array:
         return (points - self.centre) @ self.rotation.T

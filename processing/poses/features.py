@@ -12,13 +12,12 @@ from processing.files import whole_file
 from processing.photos.contrast import even_contrast
 from processing.photos.pixels import shrink
 from processing.photos.sharpness import BLURRED_BELOW, sharpness
+from processing.poses.sift import sift
 
 FEATURE_SIDE_PX = 1280
 """Features, cameras and every threshold of the solver are in pixels of the photo shrunk to this long side."""
 COLOURS_SIDE_PX = 500
-_MAX_FEATURES = 4000
 _MIN_FEATURES = 50
-_OVERLAP_PX = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ def extract_features(grey: Array, colour: Array, out: Path) -> None:
 def save_features(pixels: Array, angles_deg: Array, descriptors: Array, colour: Array, width: int, out: Path) -> None:
     """The pixels are of `colour` when it is `width` wide."""
     small = shrink(colour, COLOURS_SIDE_PX)
-    roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1))
+    roots = np.sqrt(descriptors / np.maximum(descriptors.sum(axis=1, keepdims=True), 1e-9))
     columns, rows = (pixels * (small.shape[1] / width)).astype(int).T
     with whole_file(out) as stream:
         np.savez(
@@ -67,20 +66,3 @@ def load_descriptors(path: Path) -> Array:
     with np.load(path) as stored:
         descriptors = stored["descriptors"].astype(np.float32)
     return descriptors / np.maximum(np.linalg.norm(descriptors, axis=1, keepdims=True), 1)
-
-
-def sift(grey: Array) -> tuple[Array, Array, Array]:
-    """Pixels, angles and descriptors. The photo is done in halves, since SIFT's pyramid sets the peak memory."""
-    middle = grey.shape[1] // 2
-    start = max(0, middle - _OVERLAP_PX)
-    sift = cv2.SIFT.create(_MAX_FEATURES // 2 + 100, contrastThreshold=0.02, enable_precise_upscale=True)
-    rows, descriptors = [np.zeros((0, 3))], [np.zeros((0, 128), np.float32)]
-    for left, half, is_right in ((0, grey[:, : middle + _OVERLAP_PX], False), (start, grey[:, start:], True)):
-        keypoints, described = sift.detectAndCompute(half, None)
-        if keypoints:
-            found = np.array([(point.pt[0] + left + 0.5, point.pt[1] + 0.5, point.angle) for point in keypoints])
-            own = (found[:, 0] >= middle) == is_right
-            rows.append(found[own])
-            descriptors.append(described[own])
-    joined = np.concatenate(rows)
-    return joined[:, :2].astype(np.float32), joined[:, 2].astype(np.float16), np.concatenate(descriptors)

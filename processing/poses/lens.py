@@ -7,12 +7,12 @@ import math
 
 import numpy as np
 
-from processing.arrays import Array, kernel
+from processing.arrays import Array, inlined, kernel
 
 LENS_SIZE = 8
 
 
-@kernel
+@inlined
 def project(fisheye: bool, lens: Array, x: float, y: float, z: float) -> tuple[float, float]:
     if fisheye:
         r = math.sqrt(x * x + y * y) + 1e-12

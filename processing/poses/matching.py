@@ -13,10 +13,10 @@ from processing.poses.camera import Camera
 from processing.poses.features import Features, load_descriptors, load_features
 
 MIN_MATCHES = 15
-_RATIO, _BAND_RATIO = 0.85, 0.82
+_SURE_RATIO, _RATIO, _BAND_RATIO = 0.76, 0.85, 0.8
 """The runner-up of a narrower search lies further off, so the nearest must lead it by more."""
 _ROWS_PER_PRODUCT, _ROWS_PER_BAND = 256, 128
-_LEAST_VOTES = 6
+_LEAST_VOTES = 4
 _TURN_TOLERANCE_DEG = 30
 _EPIPOLAR_PX = 2.0
 
@@ -57,29 +57,31 @@ def nearest_both_ways(first: Array, second: Array, angles_1_deg: Array, angles_2
     """
     angles_1_deg, by_angle = angles_1_deg.astype(float), np.argsort(angles_2_deg, kind="stable")
     second, angles_2_deg = second[by_angle], angles_2_deg[by_angle].astype(float)
-    nearest, best, clear = np.zeros(len(first), int), np.zeros(len(first), np.float32), np.zeros(len(first), bool)
+    nearest, best, ratios = np.zeros(len(first), int), np.zeros(len(first), np.float32), np.ones(len(first))
     best_for_second = np.full(len(second), -1, np.float32)
 
-    def compare(rows: Array, start: int, stop: int, ratio: float) -> None:
+    def compare(rows: Array, start: int, stop: int) -> None:
         columns = np.arange(start, stop) % len(second)
         cosines = first[rows] @ (second[start:stop] if stop <= len(second) else second[columns]).T
         best_for_second[columns] = np.maximum(best_for_second[columns], cosines.max(axis=0))
         at, best[rows], runner_up = _two_best(cosines)
-        nearest[rows], clear[rows] = columns[at], 1 - best[rows] < ratio**2 * (1 - runner_up)
+        nearest[rows], ratios[rows] = columns[at], np.sqrt((1.00001 - best[rows]) / (1.00001 - runner_up))
 
     left, turn_deg = np.random.default_rng(0).permutation(len(first)), None
     while len(left) and turn_deg is None:
         rows, left = np.split(left, [_ROWS_PER_PRODUCT])
-        compare(rows, 0, len(second), _RATIO)
-        turn_deg = _plain_turn_deg(angles_1_deg[clear] - angles_2_deg[nearest[clear]])
+        compare(rows, 0, len(second))
+        sure = ratios < _SURE_RATIO
+        turn_deg = _plain_turn_deg(angles_1_deg[sure] - angles_2_deg[nearest[sure]])
     if turn_deg is not None:
         lows_deg = (angles_1_deg - turn_deg - _TURN_TOLERANCE_DEG) % 360
         left, twice_deg = left[np.argsort(lows_deg[left], kind="stable")], np.r_[angles_2_deg, angles_2_deg + 360]
         for rows in np.array_split(left, 1 + len(left) // _ROWS_PER_BAND) if len(left) else ():
             start, stop = np.searchsorted(twice_deg, lows_deg[rows[[0, -1]]] + (0, 2 * _TURN_TOLERANCE_DEG))
             if stop - start > 1:
-                compare(rows, start, min(stop, start + len(second)), _BAND_RATIO)
-    good = clear & (best >= best_for_second[nearest])
+                compare(rows, start, min(stop, start + len(second)))
+        ratios[left] *= _RATIO / _BAND_RATIO
+    good = (ratios < _RATIO) & (best >= best_for_second[nearest])
     return np.column_stack([np.flatnonzero(good), by_angle[nearest[good]]])
 
 
@@ -101,13 +103,15 @@ def _two_best(cosines: Array) -> tuple[Array, Array, Array]:
     nearest, (best, runner_up) = np.empty(len(cosines), np.int64), np.empty((2, len(cosines)), np.float32)
     for row in range(cosines.shape[0]):
         first, second, at = np.float32(-1), np.float32(-1), 0
-        for column in range(cosines.shape[1]):
-            cosine = cosines[row, column]
-            if cosine > second:
-                if cosine > first:
-                    first, second, at = cosine, first, column
-                else:
-                    second = cosine
+        for start in range(0, cosines.shape[1], 64):
+            run, better = cosines[row, start : start + 64], 0
+            for column in range(len(run)):  # On whole vectors. Few runs hold a better one.
+                better += run[column] > second
+            for column in range(len(run) if better else 0):
+                if run[column] > first:
+                    first, second, at = run[column], first, start + column
+                elif run[column] > second:
+                    second = run[column]
         nearest[row], best[row], runner_up[row] = at, first, second
     return nearest, best, runner_up
 

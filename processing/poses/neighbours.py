@@ -20,7 +20,6 @@ _SAME_SPOT, _SAME_LEVEL = 0.1, 0.02
 _DOUBLED_SHARE = 0.75
 _IN_SEQUENCE = 2
 _RECENT = 6
-_DOWNWARD_COSINE = 0.85
 _STRAY_SHARE = 0.05
 _LEAST_PASS_SHARE, _PASS_SPREAD = 0.2, 1.5
 
@@ -62,13 +61,9 @@ def out_of_level(pieces: Sequence[Piece]) -> list[Shot]:
     return [shot for piece in others if doubles(piece) for shot in piece.shots]
 
 
-def looks_down(shot: Shot) -> bool:
-    return bool(-shot.pose.rotation[2, 2] > _DOWNWARD_COSINE)
-
-
 def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
     """The photos that set a map's detail: the lowest sizeable group that looks down, however many others there are."""
-    downward = [shot for shot in shots if looks_down(shot)]
+    downward = [shot for shot in shots if shot.pose.looks_down]
     usable = downward if len(downward) > _STRAY_SHARE * len(shots) else shots
     depths = np.array([shot.depth for shot in usable])
     return list(compress(usable, depths <= _PASS_SPREAD * np.quantile(depths, _LEAST_PASS_SHARE, method="lower")))

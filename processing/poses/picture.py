@@ -14,19 +14,21 @@ from processing.poses.lens import project
 from processing.surface.exposure import Exposure
 
 Quality = Literal["standard", "high"]
+_SETTLED_PX = 0.02
 
 
 class Optics(NamedTuple):
-    """A picture's geometry, in the form that kernels take."""
+    """A picture's geometry, in the form that kernels take. Unlike arrays, tuples stay in registers."""
 
     fisheye: bool
-    lens: Array
+    lens: tuple[float, ...]
     width: float
     height: float
     min_cosine: float
-    rotation: Array
-    centre: Array
-    travel: Array
+    rotation: tuple[float, ...]
+    """Row by row."""
+    centre: tuple[float, ...]
+    travel: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,9 @@ class Picture:
 
     @property
     def optics(self) -> Optics:
-        camera = self.camera
-        arrays = (np.ascontiguousarray(each, float) for each in (self.pose.rotation, self.pose.centre, self.travel))
-        lens = np.array(camera.lens, float)
-        return Optics(camera.fisheye, lens, float(camera.width), float(camera.height), camera.min_cosine, *arrays)
+        camera, arrays = self.camera, (self.camera.lens, self.pose.rotation, self.pose.centre, self.travel)
+        lens, *placing = (tuple(np.ravel(each).astype(float).tolist()) for each in arrays)
+        return Optics(camera.fisheye, lens, float(camera.width), float(camera.height), camera.min_cosine, *placing)
 
     @property
     def gsd_m(self) -> float:
@@ -76,22 +77,26 @@ class Picture:
 
 
 @inlined
-def sight(optics: Optics, east: float, north: float, up: float) -> tuple[float, float, float]:
-    """A site point's pixel, or NaN, and its distance. The row sets where the camera was, so two more passes find it."""
+def sight(optics: Optics, east: float, north: float, up: float, lateness: float = 0.0) -> tuple[float, float, float]:
+    """A site point's pixel, or NaN, and its distance.
+
+    The row sets where the camera was, so it takes passes. A guess at its `lateness`, from -0.5 to 0.5, saves some.
+    """
     r, centre, travel = optics.rotation, optics.centre, optics.travel
-    u = v = distance = lateness = 0.0
-    for _ in range(3 if travel[0] or travel[1] or travel[2] else 1):
+    reach = optics.lens[0] * (abs(travel[0]) + abs(travel[1]) + abs(travel[2]))
+    u = v = distance = 0.0
+    for _ in range(3):
         a = east - centre[0] - lateness * travel[0]
         b = north - centre[1] - lateness * travel[1]
         c = up - centre[2] - lateness * travel[2]
-        x = r[0, 0] * a + r[0, 1] * b + r[0, 2] * c
-        y = r[1, 0] * a + r[1, 1] * b + r[1, 2] * c
-        z = r[2, 0] * a + r[2, 1] * b + r[2, 2] * c
+        x, y, z = r[0] * a + r[1] * b + r[2] * c, r[3] * a + r[4] * b + r[5] * c, r[6] * a + r[7] * b + r[8] * c
         distance = math.sqrt(x * x + y * y + z * z)
         if z <= optics.min_cosine * distance:
             return np.nan, np.nan, distance
-        u, v = project(optics.fisheye, optics.lens, x, y, z)
-        lateness = v / optics.height - 0.5
+        u, v = project(optics.fisheye, optics.lens, x, y, z)  # type: ignore[arg-type]
+        guessed, lateness = lateness, v / optics.height - 0.5
+        if abs(lateness - guessed) * reach <= _SETTLED_PX * z:
+            break
     return u, v, distance
 
 

@@ -67,7 +67,7 @@ def _paint(canvas: Array, source: Source, pixels: Array, factor: Array) -> None:
     cells = np.s_[y : y + height, x : x + width]
     size = (width * PX_PER_CELL, height * PX_PER_CELL)
     scale = tiled_size(source.tiles) / source.view.camera.size
-    spots = pixels.reshape(-1, 2).compress(painted.ravel(), axis=0).T.copy()
+    spots = pixels.reshape(-1, 2).compress(painted.ravel() > 0, axis=0).T.copy()
     image, matrix = read_window(source.tiles, spots.min(axis=1)[None] * scale, spots.max(axis=1)[None] * scale)
     where = cv2.resize(cv2.transform(pixels[cells], matrix * (*scale, 1)), size)
     colour = cv2.remap(image, where, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)

@@ -89,8 +89,9 @@ class Planner:
         """Add or update a photo, and return the blocks that this touches."""
         touched = self.drop(source.id)
         camera, pose = source.view.camera, source.view.pose
-        low, high = np.quantile(ground[:, 2], [0.05, 0.95])
-        outlines = [footprint(camera, pose, 1.03 * max(pose.centre[2] - z, 0)) for z in (low, high)]
+        drops = 1.03 * (pose.centre[2] - np.quantile(ground[:, 2], [0.05, 0.95])).clip(0)
+        bounds = pose.centre[:2] + source.reach_heights * drops[0] * np.array([[-1], [1]])
+        outlines = [footprint(camera, pose, drop).clip(*bounds) for drop in drops]
         self.sources[source.id], self._grounds[source.id] = source, ground
         self.blocks_of[source.id] = set(blocks_over(np.concatenate(outlines), self.pixel_m))
         for block in self.blocks_of[source.id]:

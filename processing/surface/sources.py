@@ -17,7 +17,7 @@ TONE_SIDE_PX = 100
 CONTENDER = 0.6
 """Photos with this share of the best one's quality at a spot have a say in its brightness."""
 _EDGE_FADE = 0.1
-_MIN_STEEPNESS = 0.35
+USUAL_REACH_HEIGHTS = 2.68
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +29,31 @@ class Source:
     exposure: Exposure
     trust: float
     """Scales its quality, so that the main piece wins over a loose one, and a downward photo over an oblique."""
+    reach_heights: float = USUAL_REACH_HEIGHTS
+    """It shows nothing further to the side of its camera."""
 
     def look(self, points: Array) -> tuple[Array, Array]:
         """The pixel of each point, and the quality there: high from close and straight above, 0 outside the frame."""
         camera, pose = self.view.camera, self.view.pose
         flat = np.ascontiguousarray(points.reshape(-1, 3), float)
         lens, rotation = np.array(camera.lens), np.ascontiguousarray(pose.rotation)
-        pixels, quality = _look(camera.fisheye, lens, camera.size, camera.min_cosine, rotation, pose.centre, flat)
+        least = 1 / math.hypot(1, self.reach_heights)
+        pixels, quality = _look(
+            camera.fisheye, lens, camera.size, camera.min_cosine, rotation, pose.centre, least, flat
+        )
         return pixels.reshape(*points.shape[:-1], 2), self.trust * quality.reshape(points.shape[:-1])
 
 
 @kernel
 def _look(
-    fisheye: bool, lens: Array, size: Array, min_cosine: float, rotation: Array, centre: Array, points: Array
+    fisheye: bool,
+    lens: Array,
+    size: Array,
+    min_cosine: float,
+    rotation: Array,
+    centre: Array,
+    least: float,
+    points: Array,
 ) -> tuple[Array, Array]:
     pixels, quality = np.zeros((len(points), 2), np.float32), np.zeros(len(points), np.float32)
     for i in range(len(points)):
@@ -55,6 +67,6 @@ def _look(
             pixels[i, 0], pixels[i, 1] = u, v
             inside = min(u, v, size[0] - u, size[1] - v) / (_EDGE_FADE * size[1]) - 0.05
             steepness = -up / distance
-            if inside > 0 and steepness > _MIN_STEEPNESS:
+            if inside > 0 and steepness > least:
                 quality[i] = min(1.0, inside) * steepness**3 * lens[0] / distance
     return pixels, quality

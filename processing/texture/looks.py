@@ -12,7 +12,7 @@ from processing.mesh.chunk import Meshed
 from processing.poses.picture import Picture, Quality
 from processing.surface.grid import BLOCK_PX, Block
 from processing.tasks import Run
-from processing.texture.ortho import SQUARE_PX, Squares, draw_squares, looks_down, write_squares
+from processing.texture.ortho import SQUARE_PX, Squares, draw_squares, write_squares
 from processing.texture.pieces import Workshop, make_leaves, make_parent
 from processing.texture.quadtree import Tile
 from processing.texture.stock import Stock, take_stock
@@ -38,7 +38,7 @@ def build_looks(
 def build_tiles(stock: Stock, squares: Squares, quality: Quality, cache: Path, run: Run) -> Node:
     """Returns the root."""
     # Photos that look down see steep faces at a glancing angle, with under half of the detail.
-    glancing = quality == "standard" and all(looks_down(view.picture) for view in stock.views)
+    glancing = quality == "standard" and all(view.picture.pose.looks_down for view in stock.views)
     shop = Workshop(cache / "pieces", _JPEG_QUALITY[quality], 2 if glancing else 1)
     top, left = min(squares), min(square.column for square in squares)
     first = Block(top.pixel_m / _ACROSS, _ACROSS * top.row, _ACROSS * left)

@@ -12,30 +12,23 @@ from processing.errors import OverflightError
 from processing.export.rasters import write_colours
 from processing.files import whole_file
 from processing.geo.frame import SiteFrame
-from processing.mesh.chunk import Chunk, Meshed
+from processing.mesh.chunk import Chunk
 from processing.poses.picture import Picture
 from processing.render.images import filled, from_jpeg, to_jpeg
 from processing.render.raster import Raster
 from processing.surface.grid import BLOCK_PX, Block, blocks_over
 from processing.tasks import Run
 from processing.texture.painting import paint
-from processing.texture.stock import Stock, take_stock
+from processing.texture.stock import Stock
 from processing.texture.views import CELL_PX, View
 
 SQUARE_PX = 1024
 _MARGIN_PX = 96
 """Seams are chosen this far round each square, so that neighbours agree along their edge."""
 _UP, _GREY = np.array([0, 0, 1.0]), np.full(3, 128)
-_DOWNWARD_COSINE, _FEW, _PASS_SHARE, _PASS_SPREAD = 0.85, 0.05, 0.2, 1.5
+_FEW, _PASS_SHARE, _PASS_SPREAD = 0.05, 0.2, 1.5
 
 Squares = dict[Block, Path]
-
-
-def write_true_ortho(
-    pictures: Sequence[Picture], meshed: Meshed, frame: SiteFrame, cache: Path, out: Path, run: Run
-) -> None:
-    """A COG at the pictures' own GSD, with no data where the mesh or their frames end."""
-    write_squares(frame, draw_squares(take_stock(pictures, meshed, cache, run), cache, run), out, run)
 
 
 def draw_squares(stock: Stock, cache: Path, run: Run) -> Squares:
@@ -66,13 +59,9 @@ def from_above(points: Array, west: float, north: float, pixel_m: float) -> Arra
     return (points - np.array([west, north, 0])) * (1 / pixel_m, -1 / pixel_m, -1)
 
 
-def looks_down(picture: Picture) -> bool:
-    return bool(-picture.pose.rotation[2, 2] > _DOWNWARD_COSINE)
-
-
 def _pixel_m(pictures: Sequence[Picture]) -> float:
     """The GSD of the finest sizeable pass that looks down, rounded down to two figures."""
-    downward = [picture for picture in pictures if looks_down(picture)]
+    downward = [picture for picture in pictures if picture.pose.looks_down]
     sizes_m = np.array([each.gsd_m for each in (downward if len(downward) > _FEW * len(pictures) else pictures)])
     gsd_m = float(np.median(sizes_m[sizes_m <= _PASS_SPREAD * np.quantile(sizes_m, _PASS_SHARE, method="lower")]))
     unit = 10 ** (math.floor(math.log10(gsd_m)) - 1)

@@ -126,12 +126,13 @@ def _aim(optics: Optics, points: Array, patches: Array, otherwise: Array) -> Arr
     """The photo's pixel for each texel of each patch."""
     pixels = np.empty((len(patches), CELL_PX**2, 2), np.float32)
     for patch in range(len(patches)):
+        lateness = otherwise[patch, 1] / optics.height - 0.5
         for texel in range(CELL_PX**2):
             y = patches[patch, 0] * CELL_PX - _HALF + texel // CELL_PX
             x = patches[patch, 1] * CELL_PX - _HALF + texel % CELL_PX
             u = v = np.nan
             if 0 <= y < points.shape[0] and 0 <= x < points.shape[1] and not np.isnan(points[y, x, 0]):
-                u, v, _ = sight(optics, points[y, x, 0], points[y, x, 1], points[y, x, 2])
+                u, v, _ = sight(optics, points[y, x, 0], points[y, x, 1], points[y, x, 2], lateness)
             if np.isnan(u):
                 u, v = otherwise[patch, 0], otherwise[patch, 1]
             pixels[patch, texel, 0], pixels[patch, texel, 1] = u, v

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from processing.arrays import Array, inlined
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 from processing.mesh.chunk import Chunk
 from processing.photos.pixels import shrink
 from processing.photos.tiles import write_photo_tiles
@@ -36,13 +37,13 @@ class View:
 
     def array(self, kind: str) -> Array:
         """`distances`, `preview` or `gains`, read from the disk only where it is used."""
-        return np.load(self.file(kind), mmap_mode="r").view(np.ndarray)
+        return _mapped(path := self.file(kind), stamp(path))
 
     def keep(self, kind: str, values: Array) -> None:
         with whole_file(self.file(kind)) as stream:
             np.save(stream, values)
 
-    @property
+    @cached_property
     def reach_m(self) -> float:
         return _REACH * float(np.quantile(np.linalg.norm(self.picture.ties - self.picture.pose.centre, axis=1), 0.9))
 
@@ -60,6 +61,11 @@ class View:
     def sample(self, image: Array, pixels: Array) -> Array:
         """From an image of any size that spans the photo, at the photo's pixels."""
         return sample(image, pixels * (image.shape[1::-1] / self.picture.camera.size))
+
+
+@lru_cache(96)
+def _mapped(path: Path, _: object) -> Array:
+    return np.load(path, mmap_mode="r").view(np.ndarray)
 
 
 def prepare_view(view: View, chunks: list[Path]) -> list[bool]:

@@ -15,10 +15,11 @@ from processing.photos.contrast import even_contrast
 from processing.photos.pixels import read_pixels
 from processing.poses import solver
 from processing.poses.camera import Camera, Pose
-from processing.poses.features import FEATURE_SIDE_PX, Features, load_features, save_features, sift
+from processing.poses.features import FEATURE_SIDE_PX, Features, load_features, save_features
 from processing.poses.matching import Described, load_matches, match_photo
 from processing.poses.neighbours import choose_neighbours, footprint, guessed_height_m
 from processing.poses.reconstruction import Reconstruction, Shot
+from processing.poses.sift import sift
 from processing.tasks import Run
 
 _MOST_STRAYS, _STRAY_PARTNERS = 100, 16
