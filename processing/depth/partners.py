@@ -35,12 +35,10 @@ def choose_partners(reconstruction: Reconstruction, shot: Shot, taken: list[Shot
 
 
 def _spots(shot: Shot) -> Array:
-    """Points spread evenly over the photo, as far off as the nearest tie. Ties themselves avoid trees and water."""
+    """Points spread evenly over the photo. Ties themselves avoid trees and water."""
     steps = (np.arange(10) + 0.5) / 10
     rays = shot.camera.rays(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * shot.camera.size)
-    ties = shot.pose.to_camera(shot.ground)
-    nearest = (rays @ (ties / np.linalg.norm(ties, axis=1, keepdims=True)).T).argmax(axis=1)
-    return shot.pose.to_site(rays * (ties[nearest, 2:] / np.maximum(rays[:, 2:], 0.2)))
+    return shot.on_ground(rays)
 
 
 def _merits(shot: Shot, other: Shot, spots: Array) -> Array:

@@ -20,7 +20,8 @@ from processing.poses.camera import Camera, Pose
 STEREO_SIDE_PX = 1000
 _STEP_PX, _MAP_STEP_PX = 2, 8
 _MAX_DISPARITIES = 320
-_MAX_TANGENT = 1.5
+_MAX_TANGENT = 1.2
+"""Only a fisheye sees further from its axis, and its rectified rim would be most of the work."""
 _BLOCK_PX = 5
 FULL_SCALE = 65535
 _PARALLEL_COSINE = 0.77

@@ -36,6 +36,8 @@ class Piece:
     shots: list["Shot"] = field(default_factory=list)
     placement: Placement | None = None
     size_when_adjusted: int = 0
+    mendable: bool = True
+    """Whether its last adjustment closed the tear, if any, that called for it."""
 
 
 @dataclass(eq=False)
@@ -78,6 +80,12 @@ class Shot:
 
     def rays(self, features: Array) -> Array:
         return self.camera.rays(self.features.pixels[features])
+
+    def on_ground(self, rays: Array) -> Array:
+        """Site points on rays of its camera, each as far ahead as the tie that is seen nearest to it."""
+        ties = self.pose.to_camera(self.ground)
+        nearest = (rays @ (ties / np.linalg.norm(ties, axis=1, keepdims=True)).T).argmax(axis=1)
+        return self.pose.to_site(rays * (ties[nearest, 2:] / np.maximum(rays[:, 2:], 0.2)))
 
     def move(self, by: Similarity) -> None:
         self.pose, self.ground = by.pose(self.pose), by.points(self.ground)

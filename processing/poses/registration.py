@@ -5,7 +5,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from processing.arrays import Array
+from processing.poses.adjustment import torn_links
 from processing.poses.camera import Pose
+from processing.poses.placement import Placement
 from processing.poses.reconstruction import Piece, Reconstruction, Shot
 from processing.poses.tracks import chain, triangulate
 from processing.poses.two_view import TwoView, relative_pose
@@ -14,26 +16,55 @@ _RESECTION_PX = 5.0
 _FIRM_RESECTION = 40
 _LEAST_RESECTION = 12
 _FIRM_MATCHES = 60
+_LINKS_SINGLY = 4
 
 
 def locate(reconstruction: Reconstruction, shot: Shot, piece: Piece) -> tuple[Pose, Array] | None:
     """A pose for `shot` in the frame of `piece`, and some of the points that it sees there."""
     links = [(other, rows) for other, rows in reconstruction.links(shot) if other.piece is piece]
     known = _known_points(reconstruction, [other for other, _ in links[:8]], piece)
+    candidates = _candidates(shot, links[:8], known)
+    if candidates and _fits_tags(shot, piece, *candidates[0]):
+        return candidates[0]
+    if sum(len(rows) for _, rows in links) < _FIRM_MATCHES:
+        return next((found for found in candidates if _fits_tags(shot, piece, *found)), None)
+    # Either its tags are wrong, or the ground repeats and some links are false. One link alone may tell which.
+    singly = (found for link in links[:_LINKS_SINGLY] for found in _candidates(shot, [link], known))
+    return next((found for found in singly if _fits_tags(shot, piece, *found)), next(iter(candidates), None))
+
+
+def false_links(reconstruction: Reconstruction, shot: Shot) -> list[Shot]:
+    """Where ground repeats, as roofs and panels do, two photos match on places that are far apart.
+
+    Poses that both fit their GPS cannot have drifted by so much.
+    """
+
+    def where_tagged(end: Shot) -> bool:
+        return bool(end.piece and end.hint.xy is not None and _fits_tags(end, end.piece, end.pose, end.ground))
+
+    found, torn = [], torn_links(reconstruction, shot)
+    if shot.piece and (placement := shot.piece.placement):
+        for other, rows in reconstruction.links(shot):
+            if other in torn and where_tagged(shot) and where_tagged(other):
+                sample = rows[:: len(rows) // 15]
+                apart = shot.on_ground(shot.rays(sample[:, 0])) - other.on_ground(other.rays(sample[:, 1]))
+                if np.median(np.hypot(*apart.T[:2])) > _leeway_m(placement, min(shot.depth, other.depth)):
+                    found.append(other)
+    return found
+
+
+def _candidates(shot: Shot, links: list[tuple[Shot, Array]], known: dict[Shot, Array]) -> list[tuple[Pose, Array]]:
     point_of_feature = np.full((len(shot.features.pixels), 3), np.nan)
-    for other, rows in reversed(links[:8]):
+    for other, rows in reversed(links):
         points = known[other][rows[:, 1]]
         found = np.isfinite(points[:, 0])
         point_of_feature[rows[found, 0]] = points[found]
-
     resected = _resect(shot, point_of_feature)
-    candidates = [resected] if resected and len(resected[1]) >= _FIRM_RESECTION else []
-    if not candidates:
-        # With little overlap no point is seen three times, but one pair still gives all except the scale.
-        hinged = (_hinge(shot, other, rows, known[other]) for other, rows in links[:2])
-        candidates = [candidate for candidate in (*hinged, resected) if candidate]
-    firm = sum(len(rows) for _, rows in links) >= _FIRM_MATCHES
-    return next((found for found in candidates if firm or _fits_tags(shot, piece, *found)), None)
+    if resected and len(resected[1]) >= _FIRM_RESECTION:
+        return [resected]
+    # With little overlap no point is seen three times, but one pair still gives all except the scale.
+    hinged = (_hinge(shot, other, rows, known[other]) for other, rows in links[:2])
+    return [candidate for candidate in (*hinged, resected) if candidate]
 
 
 def two_view(first: Shot, second: Shot, rows: Array) -> TwoView | None:
@@ -105,5 +136,9 @@ def _fits_tags(shot: Shot, piece: Piece, pose: Pose, points: Array) -> bool:
         return False
     if shot.hint.xy is None:
         return True
-    depth = np.median(pose.to_camera(points)[:, 2])
-    return bool(np.linalg.norm(pose.centre[:2] - shot.hint.xy) < 5 * piece.placement.horizontal_sigma_m + 0.3 * depth)
+    depth = float(np.median(pose.to_camera(points)[:, 2]))
+    return bool(np.linalg.norm(pose.centre[:2] - shot.hint.xy) < _leeway_m(piece.placement, depth))
+
+
+def _leeway_m(placement: Placement, depth_m: float) -> float:
+    return 5 * placement.horizontal_sigma_m + 0.3 * depth_m

@@ -8,7 +8,7 @@ import numpy as np
 from processing.poses.adjustment import adjust_locally, adjust_whole, measure, put_on_earth, torn_links
 from processing.poses.camera import Pose, Similarity
 from processing.poses.reconstruction import Piece, Reconstruction, Shot
-from processing.poses.registration import depth_ratio, locate, two_view
+from processing.poses.registration import depth_ratio, false_links, locate, two_view
 
 _LOCAL_PHOTOS = 4
 _GROWTH_BETWEEN_ADJUSTMENTS = 1.25
@@ -62,6 +62,8 @@ def resume(reconstruction: Reconstruction, piece: Piece) -> None:
     piece.size_when_adjusted = len(piece.shots)
     if piece.shots:
         put_on_earth(piece, move=False)
+    for shot in piece.shots:
+        _cut_false_links(reconstruction, shot)
 
 
 def expel(reconstruction: Reconstruction, shot: Shot) -> None:
@@ -102,15 +104,22 @@ def _settle(reconstruction: Reconstruction, shot: Shot) -> None:
     """Adjust round a photo, and everything ever more rarely."""
     piece = shot.piece
     assert piece
+    _cut_false_links(reconstruction, shot)
     free = [shot, *reconstruction.around([shot], piece, _LOCAL_PHOTOS)]
     adjust_locally(reconstruction, piece, free)
     _drop_weak(piece, free)
     growth = len(piece.shots) / max(1, piece.size_when_adjusted)
-    torn = shot.piece and growth >= _GROWTH_BEFORE_MENDING and torn_links(reconstruction, shot)
+    torn = shot.piece and piece.mendable and growth >= _GROWTH_BEFORE_MENDING and torn_links(reconstruction, shot)
     if piece.shots and (growth >= _GROWTH_BETWEEN_ADJUSTMENTS or torn):
         _adjust_whole(reconstruction, piece)
+        piece.mendable = not (torn and shot.piece and torn_links(reconstruction, shot))
     elif piece.shots and piece.placement is None:
         put_on_earth(piece)
+
+
+def _cut_false_links(reconstruction: Reconstruction, shot: Shot) -> None:
+    for other in false_links(reconstruction, shot):
+        reconstruction.unlink(shot, other)
 
 
 def _adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> None:
