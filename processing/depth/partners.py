@@ -3,7 +3,7 @@
 import numpy as np
 
 from processing.arrays import Array
-from processing.depth.stereo import can_rectify
+from processing.depth.stereo import MAX_TANGENT, can_rectify
 from processing.poses.reconstruction import Reconstruction, Shot
 
 _BEST_ANGLE_DEG = 15.0
@@ -38,7 +38,7 @@ def _spots(shot: Shot) -> Array:
     """Points spread evenly over the photo. Ties themselves avoid trees and water."""
     steps = (np.arange(10) + 0.5) / 10
     rays = shot.camera.rays(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) * shot.camera.size)
-    return shot.on_ground(rays)
+    return shot.on_ground(rays[np.abs(rays[:, :2]).max(axis=1) < MAX_TANGENT * rays[:, 2]])
 
 
 def _merits(shot: Shot, other: Shot, spots: Array) -> Array:

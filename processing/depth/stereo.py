@@ -20,7 +20,7 @@ from processing.poses.camera import Camera, Pose
 STEREO_SIDE_PX = 1000
 _STEP_PX, _MAP_STEP_PX = 2, 8
 _MAX_DISPARITIES = 320
-_MAX_TANGENT = 1.2
+MAX_TANGENT = 1.2
 """Only a fisheye sees further from its axis, and its rectified rim would be most of the work."""
 _BLOCK_PX = 5
 FULL_SCALE = 65535
@@ -147,7 +147,7 @@ def _semi_global(left: Array, right: Array, count: int, speckle_px: int, uniquen
 
 def _extent(view: View, rectified_from_site: Array) -> Array:
     rays = view.camera.outline_rays @ view.pose.rotation @ rectified_from_site.T
-    tangents = (rays[:, :2] / np.maximum(rays[:, 2:], 1e-3)).clip(-_MAX_TANGENT, _MAX_TANGENT)
+    tangents = (rays[:, :2] / np.maximum(rays[:, 2:], 1e-3)).clip(-MAX_TANGENT, MAX_TANGENT)
     return np.array([tangents.min(axis=0), tangents.max(axis=0)])
 
 

@@ -15,6 +15,9 @@ from processing.surface.grid import BLOCK_CELLS, BLOCK_PX, Block, blocks_over
 from processing.view.mosaic import Blocks, Mosaic
 from processing.view.patch import Box
 
+_AGREEMENT_CELLS = 4
+"""Of the overview's."""
+
 
 class Layers:
     """With an overview, the map is the rectangle round the fine blocks and the `cameras`."""
@@ -24,6 +27,7 @@ class Layers:
         self._fine = {block: path for block, path in files.items() if block.pixel_m == pixel_m}
         self._coarse = {block: (path, 0) for block, path in files.items() if block.pixel_m != pixel_m}
         self._identity = uuid4().hex
+        self._agreement_m = _AGREEMENT_CELLS * max(files).cell_m
         middles = np.vstack([block.xy(np.array([BLOCK_CELLS / 2]))[0] for block in self._fine])
         self.blocks = list(blocks_over(np.vstack([middles, cameras]), pixel_m) if self._coarse else self._fine)
 
@@ -41,12 +45,16 @@ class Layers:
         if block not in self._fine:
             return self._under(block, BLOCK_CELLS)
         heights = read_heights(self._fine[block])[0]
-        return np.where(np.isnan(heights), self._under(block, BLOCK_CELLS), heights) if self._coarse else heights
+        if not self._coarse:
+            return heights
+        # From just above, a roof or a crown looks too unlike in two photos, and only the ground beneath it matches.
+        under = self._under(block, BLOCK_CELLS)
+        return np.where(np.isnan(heights) | (np.abs(heights - under) > self._agreement_m), under, heights)
 
     def points(self) -> Iterator[tuple[Array, Array]]:
         """A block at a time, a point and its colour for each cell whose height was measured."""
         for block, path in sorted(self._fine.items()):
-            yield _measured(block, path)
+            yield _measured(block, path, self.heights(block))
         bare = [complex(block.row, block.column) for block in self.blocks if block not in self._fine]
         for block, (path, _) in sorted(self._coarse.items()):
             places, colours = _measured(block, path)
@@ -59,8 +67,9 @@ class Layers:
         return Mosaic([Blocks(self._coarse, colour, self._identity)], colour).warped(box.corners, (side, side))
 
 
-def _measured(block: Block, path: Path) -> tuple[Array, Array]:
+def _measured(block: Block, path: Path, believed: Array | None = None) -> tuple[Array, Array]:
     (heights, measured), (colour, _) = read_heights(path), read_colour(path, BLOCK_CELLS)
+    measured = measured if believed is None else measured & (heights == believed)
     return np.column_stack([block.xy(np.arange(BLOCK_CELLS) + 0.5)[measured], heights[measured]]), colour[measured]
 
 

@@ -36,6 +36,8 @@ class Recipe:
     pairs: list[PairKey]
     probes: Array
     """The lattice of `PROBE_CELLS` on the guessed ground."""
+    leaders: set[int | PairKey]
+    """The photos and pairs that are the best at some spot. The others only blend or vote, and can wait."""
 
     def record(self, sources: Mapping[int, Source]) -> Record:
         """Enough to tell later how far the block would move: its corners as each photo has them."""
@@ -55,10 +57,11 @@ class Recipe:
 
     def need(self, block: Block, record: Record | None, sources: Mapping[int, Source]) -> Need | None:
         """Why the block made as `record` says must be redone, if it must."""
-        if record is None or not {source.id for source in self.sources} <= set(record["photos"]):
+        if record is None:
             return Need.NEW_PHOTO
-        if not set(self.pairs) <= {tuple(pair) for pair in record["pairs"]}:
-            return Need.NEW_PHOTO
+        wanted = {source.id for source in self.sources} | set[int | PairKey](self.pairs)
+        if lacking := wanted - {*record["photos"], *map(tuple, record["pairs"])}:
+            return Need.NEW_PHOTO if lacking & self.leaders else Need.MOVED
         for photo, held, levels in record["views"]:
             if (source := sources.get(photo)) is None or _movement_m(source, np.array(held)) > block.pixel_m:
                 return Need.MOVED
@@ -119,12 +122,14 @@ class Planner:
         sources = [self.sources[photo] for photo in photos if (quality[photo] > CONTENDER * best).any()]
         if not sources:
             return None
+        leaders = set[int | PairKey](photo for photo in photos if ((quality[photo] == best) & (best > 0)).any())
         pairs = sorted({pair for photo in photos for pair in pairs_of.get(photo, ()) if set(pair) <= quality.keys()})
         if pairs:
             merits = np.array([np.minimum(quality[first], quality[second]) for first, second in pairs])
             least = np.sort(merits, axis=0)[-min(_PAIRS_PER_SPOT, len(pairs))]
+            leaders |= {pairs[row] for row in merits.argmax(axis=0)[merits.any(axis=0)]}
             pairs = [pair for pair, merit in zip(pairs, merits, strict=True) if ((merit >= least) & (merit > 0)).any()]
-        return Recipe(sources, pairs, probes)
+        return Recipe(sources, pairs, probes, leaders)
 
     def _on_ground(self, xy: Array) -> Array:
         if self._ties is None:
