@@ -15,7 +15,7 @@ from processing.surface.grid import Block
 Window = tuple[slice, slice]
 Source = tuple[DepthMap, Window]
 """A map, and the rows and columns of it that hold all it shows of a block."""
-_WIDEST_VOXELS = 6.0
+_WIDEST_VOXELS = 16.0
 
 
 @dataclass(frozen=True, eq=False)

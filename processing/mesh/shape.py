@@ -105,7 +105,9 @@ def _measure(
     spacing_m = float(np.quantile([each.gsd_m for each in shrunk], _FINE_SHARE))
     unit = 10 ** (math.floor(math.log10(spacing_m)) - 1)
     voxel_m = float(f"{math.floor(spacing_m / unit) * unit:.2g}")
-    bounds = _bounds(shrunk, spacing_m)
+    sizes_m, downward = np.array([each.gsd_m for each in shrunk]), np.array([each.pose.looks_down for each in shrunk])
+    above = in_overview(sizes_m, downward, spacing_m)
+    bounds = _bounds(pictures, above)
     checks = [
         (raw[each.id], [raw[other.id] for other in company], checked[each.id]) for each, company in companies.items()
     ]
@@ -113,13 +115,13 @@ def _measure(
     fillings = [
         (
             checked[each.id],
-            _pairs_of(each, company, pairs, cache),
+            [] if far else _pairs_of(each, company, pairs, cache),  # An overview's rough crowns would bridge houses.
             [checked[o.id] for o in company],
             bounds,
             voxel_m,
             filled[each.id],
         )
-        for each, company in companies.items()
+        for (each, company), far in zip(companies.items(), above, strict=True)
     ]
     sources = defaultdict(list)
     for depth, windows in zip(filled.values(), run("Finding trees", _fill, fillings), strict=True):
@@ -128,13 +130,9 @@ def _measure(
     return dict(sources)
 
 
-def _bounds(pictures: Sequence[Picture], spacing_m: float) -> Array:
-    """The model's low and high corner in plan. It has none unless there is an overview."""
-    sizes_m, downward = (
-        np.array([each.gsd_m for each in pictures]),
-        np.array([each.pose.looks_down for each in pictures]),
-    )
-    if not (above := in_overview(sizes_m, downward, spacing_m)).any():
+def _bounds(pictures: Sequence[Picture], above: Array) -> Array:
+    """The model's low and high corner in plan. It has none unless some pictures are `above`, in an overview."""
+    if not above.any():
         return np.array([[-np.inf] * 2, [np.inf] * 2])
     heights_m = [each.pose.centre[2] - np.median(each.ties[:, 2]) for each in compress(pictures, ~above)]
     cameras, reach_m = np.array([each.pose.centre[:2] for each in pictures]), REACH_HEIGHTS * np.median(heights_m)

@@ -16,7 +16,7 @@ LENS_SIZE = 8
 def project(fisheye: bool, lens: Array, x: float, y: float, z: float) -> tuple[float, float]:
     if fisheye:
         r = math.sqrt(x * x + y * y) + 1e-12
-        angle = math.atan2(r, z)
+        angle = math.atan(r / z) + (math.pi if z < 0 else 0)  # Quicker than atan2.
         a2 = angle * angle
         scale = angle * (1 + a2 * (lens[3] + a2 * (lens[4] + a2 * (lens[5] + a2 * lens[6])))) / r
         return lens[0] * scale * x + lens[1], lens[0] * scale * y + lens[2]

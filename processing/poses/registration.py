@@ -1,5 +1,7 @@
 """Finding a first pose for a photo in a piece that it is matched to."""
 
+import math
+
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
@@ -39,17 +41,18 @@ def false_links(reconstruction: Reconstruction, shot: Shot) -> list[Shot]:
     Poses that both fit their GPS cannot have drifted by so much.
     """
 
-    def where_tagged(end: Shot) -> bool:
-        return bool(end.piece and end.hint.xy is not None and _fits_tags(end, end.piece, end.pose, end.ground))
-
-    found, torn = [], torn_links(reconstruction, shot)
+    found = []
     if shot.piece and (placement := shot.piece.placement):
-        for other, rows in reconstruction.links(shot):
-            if other in torn and where_tagged(shot) and where_tagged(other):
-                sample = rows[:: len(rows) // 15]
-                apart = shot.on_ground(shot.rays(sample[:, 0])) - other.on_ground(other.rays(sample[:, 1]))
-                if np.median(np.hypot(*apart.T[:2])) > _leeway_m(placement, min(shot.depth, other.depth)):
-                    found.append(other)
+        torn = torn_links(reconstruction, shot)
+        for other, rows in (link for link in reconstruction.links(shot) if link[0] in torn):
+            leeway_m, sample = _leeway_m(placement, min(shot.depth, other.depth)), rows[:: len(rows) // 15]
+            apart = shot.on_ground(shot.rays(sample[:, 0])) - other.on_ground(other.rays(sample[:, 1]))
+            off_tags_m = sum(
+                math.inf if end.hint.xy is None else math.dist(end.pose.centre[:2], end.hint.xy)
+                for end in (shot, other)
+            )
+            if off_tags_m < leeway_m < np.median(np.hypot(*apart.T[:2])):
+                found.append(other)
     return found
 
 

@@ -146,13 +146,14 @@ def _histograms(image: Array, spots: Array, turns: Array, step: float, bins: int
     """Of the gradients on a turned lattice round each spot, by angle and by each column of `weights`."""
     side = math.isqrt(len(weights))
     nodes = (_lattice(side + 1, step) + 1j * _lattice(side + 1, step)[:, None]).astype(np.complex64).ravel()
-    where = np.outer((spots[:, 2] * np.exp(1j * turns)).astype(np.complex64), nodes)
-    where += (spots[:, :1] + 1j * spots[:, 1:2]).astype(np.complex64)
-    where = where.view(np.float32).reshape(len(spots), -1, 2)
-    patches = cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    turned: Array = np.outer((spots[:, 2] * np.exp(1j * turns)).astype(np.complex64), nodes)
+    turned += (spots[:, :1] + 1j * spots[:, 1:2]).astype(np.complex64)
+    where = turned.view(np.float32).reshape(len(spots), -1, 2)
+    patches: Array = cv2.remap(image, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     patches = patches.reshape(-1, side + 1, side + 1)
     falling, rising = patches[:, 1:, 1:] - patches[:, :-1, :-1], patches[:, :-1, 1:] - patches[:, 1:, :-1]
-    sizes, angles = cv2.cartToPolar(*(each.reshape(len(spots), -1) for each in (falling + rising, falling - rising)))
+    across, down = (each.reshape(len(spots), -1) for each in (falling + rising, falling - rising))
+    sizes, angles = cv2.cartToPolar(across, down)
     return _binned(sizes, angles * np.float32(bins / (2 * np.pi)), bins, weights, tuple(range(weights.shape[1])))
 
 
@@ -174,7 +175,7 @@ def _binned(sizes: Array, angles: Array, bins: int, weights: Array, columns: tup
 
 def _peaks(histograms: Array) -> tuple[Array, Array]:
     """The row and the angle of each peak that is nearly as high as its row's highest."""
-    smooth = sum(weight * np.roll(histograms, shift, axis=1) for shift, weight in enumerate((1, 4, 6, 4, 1), -2))
+    smooth = np.average([np.roll(histograms, by, axis=1) for by in range(-2, 3)], axis=0, weights=(1, 4, 6, 4, 1))
     before, after = np.roll(smooth, 1, axis=1), np.roll(smooth, -1, axis=1)
     high = smooth >= _SECOND_PEAK * smooth.max(axis=1, keepdims=True)
     at = rows, bins = np.nonzero(high & (smooth > before) & (smooth >= after))

@@ -1,13 +1,18 @@
 """The village mapped from its passes in the order flown: high, nadir, oblique and orbit."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
+import rasterio
 
 from benchmarks.village import Truth, place, render, village_plan
 from edge.mapper.heights import mapped_heights, photos_dealt_with
 from edge.mapper.run import MapRequest, map_photos
 from edge.site.folder import Site
+from edge.site.viewing import SiteView
 from mission.planning.estimate import PhotoPlace
+from processing.surface.overview import in_overview
 from tests.surveys import InlineExecutor, run_map
 
 HIGH = [PhotoPlace(*place(east, north), 118, 0, -90, 0, "high") for east in (-20, 20) for north in (-15, 15)]
@@ -50,3 +55,29 @@ def test_the_high_pass_gives_the_roofs_as_soon_as_its_photos_are_dealt_with(flow
     errors_m = Truth(flown / "truth", site).top_errors_m(early[0])
     assert np.median(np.abs(errors_m["buildings"])) < 1.5
     assert np.nanmax(errors_m["all"]) < 5
+
+
+LOW = [PhotoPlace(*place(east, north), 32, 0, -90, 0, "nadir") for east in (-5, 5) for north in (-8, 0, 8)]
+
+
+def test_a_far_higher_pass_fills_the_map_but_does_not_widen_it(tmp_path, site):
+    render(village_plan(), HIGH + LOW, tmp_path, most_pixels=WIDTH_PX**2 * 3 // 4)
+    report = run_map(tmp_path / "photos", site).report
+    assert report["registered"] == 10 and report["ortho_m"] < 1.05 * 32 / (0.7 * WIDTH_PX)
+    with closing(SiteView(Site(site))) as view:
+        fine_m, coarse_m = sorted({block.pixel_m for block in view.blocks()})
+    assert fine_m == report["ortho_m"] < coarse_m / 2.5
+    with rasterio.open(site / "products" / "ortho.tif") as ortho:
+        assert max(ortho.shape) * fine_m < 125 and (ortho.read_masks(1) > 0).mean() > 0.95
+    tops = mapped_heights(Site(site))
+    assert max(tops.heights.shape) * tops.cell_m > 150
+    errors_m = np.abs(Truth(tmp_path / "truth", site).height_errors_m())
+    assert np.isfinite(errors_m).mean() > 0.95 and np.nanmedian(errors_m) < 0.7
+
+
+@pytest.mark.parametrize(
+    ("sizes", "count"), [([1, 1, 1.1, 7, 7.5], 2), ([1, 1, 2, 2.1], 0), (np.geomspace(1, 6, 20), 0), ([1, 1.9, 4], 1)]
+)
+def test_only_photos_that_stand_apart_make_an_overview(sizes, count):
+    assert in_overview(np.array(sizes), np.ones(len(sizes), bool), 1.0).sum() == count
+    assert not in_overview(np.array(sizes), np.zeros(len(sizes), bool), 1.0).any()

@@ -41,3 +41,21 @@ def test_a_photo_that_joined_far_from_its_place_is_put_right(seed, slip_m):
     centres = np.array([each.pose.centre for each in reconstruction.solved])
     assert centres == pytest.approx(CENTRES, abs=1)
     assert not shot.piece.placement.set_aside_m
+
+
+@pytest.mark.parametrize("false_matches", [60, 900])
+def test_ground_that_repeats_does_not_move_a_photo(false_matches):
+    """The last photo also matches the first, as if it had been taken 6 m from it. That may be its strongest link."""
+    first, shot = (reconstruction := survey(4)).shots[0], reconstruction.shots[11]
+    random, piece = np.random.default_rng(0), shot.piece
+    piece.shots.remove(shot)
+    shot.piece = None
+    points = random.uniform([-5, -3, 0], [12, 8, 1], (false_matches, 3))
+    for each, centre in ((first, CENTRES[0]), (shot, CENTRES[0] + (6, 0, 0))):
+        pixels = np.vstack([each.features.pixels, CAMERA.project(Pose(DOWN, centre).to_camera(points))])
+        each.features = Features(pixels, None, None)
+    reconstruction.add_matches({(0, 11): 1500 + np.arange(false_matches)[:, None].repeat(2, axis=1)})
+    solver.resume(reconstruction, piece)
+    solver.absorb(reconstruction, shot)
+    assert shot.pose.centre == pytest.approx(CENTRES[11], abs=1)
+    assert first not in dict(reconstruction.links(shot)) and len(reconstruction.links(shot)) > 3
