@@ -8,14 +8,15 @@ from pydantic import Field
 
 from edge.appliance.access import THIS_COMPUTER, Role, codes, revoke
 from edge.appliance.network import addresses
-from webui.context import Body, appliance, body, member
+from edge.strict import Strict
+from webui.context import appliance, body, member
 from webui.guard import COOKIE, allow
 
 blueprint = Blueprint("access", __name__)
 _COOKIE_S = 400 * 86_400
 
 
-class _Joining(Body):
+class _Joining(Strict):
     code: str = Field(max_length=40)
 
 

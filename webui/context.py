@@ -3,19 +3,12 @@
 from typing import TypeVar
 
 from flask import current_app, g, request
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from edge.appliance.access import Member
 from edge.appliance.folder import Appliance
 from edge.appliance.sites import find_site
 from edge.site.folder import Site
-
-
-class Body(BaseModel):
-    """The JSON of a request."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
 
 _B = TypeVar("_B", bound=BaseModel)
 

@@ -17,12 +17,13 @@ from edge.control.locating import Network, read_control
 from edge.control.photos import mapped_of
 from edge.control.suggesting import photos_for
 from edge.planning.habits import opening_bounds
+from edge.strict import Strict
 from processing.arrays import Array
 from processing.cache import Cache
 from processing.errors import BadPhoto
 from processing.files import stamp
 from processing.photos.pixels import read_pixels
-from webui.context import Body, appliance, body, site_of
+from webui.context import appliance, body, site_of
 from webui.guard import allow
 from webui.live import topic
 from webui.sending import send_once
@@ -36,13 +37,13 @@ _decoded: Cache[Array] = Cache(200 * 2**20, lambda pixels: pixels.nbytes)
 _cutting = threading.Semaphore(1)
 
 
-class _Picked(Body):
+class _Picked(Strict):
     lat: float = Field(ge=-90, le=90)
     lon: float = Field(ge=-180, le=180)
     screen_pixel_m: float = Field(0, ge=0, le=10**6)
 
 
-class _Adding(Body):
+class _Adding(Strict):
     text: str = ""
     picked: _Picked | None = None
     surveyed: bool = False
@@ -50,7 +51,7 @@ class _Adding(Body):
     replace: bool = False
 
 
-class _Changing(Body):
+class _Changing(Strict):
     label: str
     name: str | None = None
     place: str | None = None
@@ -59,14 +60,14 @@ class _Changing(Body):
     surveyed: bool | None = None
 
 
-class _Looking(Body):
+class _Looking(Strict):
     label: str
     every: bool = False
     lat: float | None = Field(None, ge=-90, le=90)
     lon: float | None = Field(None, ge=-180, le=180)
 
 
-class _Marking(Body):
+class _Marking(Strict):
     label: str
     photo: int
     pixel: tuple[float, float] | None

@@ -14,8 +14,9 @@ from edge.appliance.uploads import finished_upload
 from edge.export.archive import import_site
 from edge.export.catalogue import FORMATS
 from edge.export.serving import dem_for, horizon_file, prepare
+from edge.strict import Strict
 from processing.errors import OverflightError
-from webui.context import Body, appliance, body, member, site_of
+from webui.context import appliance, body, member, site_of
 from webui.guard import allow
 from webui.tiles import tile
 
@@ -28,11 +29,11 @@ _LACKS = {
 }
 
 
-class _Choice(Body):
+class _Choice(Strict):
     mesh: bool = False
 
 
-class _Archive(Body):
+class _Archive(Strict):
     upload: str = Field(max_length=64)
 
 

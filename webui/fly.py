@@ -13,11 +13,12 @@ from edge.pilot.logbook import Logbook, is_dry_run
 from edge.pilot.tower import Tower, plan_changed
 from edge.planning.habits import opening_bounds
 from edge.site.viewing import SiteView
+from edge.strict import Strict
 from mission.flight.orders import Order
 from mission.flight.pilot import Status
 from mission.formats.plans import read_plan
 from processing.geo.frame import apart_m
-from webui.context import Body, appliance, body, member, site_of
+from webui.context import appliance, body, member, site_of
 from webui.guard import allow
 from webui.live import topic
 
@@ -25,12 +26,12 @@ blueprint = Blueprint("fly", __name__)
 _ALERTS = 20
 
 
-class _Start(Body):
+class _Start(Strict):
     site: str
     simulate: bool = False
 
 
-class _Command(Body):
+class _Command(Strict):
     order: Order
     clock_s: float
     checklist: int | None = None

@@ -10,8 +10,9 @@ from edge.maps.entry import MapFolder
 from edge.maps.library import add_map, delete_map, find_map, listing
 from edge.maps.tiles import media_type, read_tile
 from edge.planning.desk import planner
+from edge.strict import Strict
 from processing.surface.tiles import MAX_ZOOM
-from webui.context import Body, appliance, body
+from webui.context import appliance, body
 from webui.guard import allow
 from webui.live import topic
 
@@ -19,7 +20,7 @@ blueprint = Blueprint("maps", __name__)
 _YEAR_S = 365 * 86_400
 
 
-class _Loading(Body):
+class _Loading(Strict):
     upload: str = Field(max_length=64)
 
 

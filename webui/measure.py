@@ -4,31 +4,30 @@ import math
 from dataclasses import asdict
 from datetime import date
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from flask import Blueprint
 from pydantic import Field
 
 from edge.site.surface import heights_at
+from edge.strict import LonLat, Strict
 from processing.analysis.bearings import Compass, legs_of
 from processing.analysis.profile import profile_along
 from processing.analysis.shapes import MOST_CORNERS, Heights, Line, Outline
 from processing.analysis.volume import volume_within
 from processing.errors import OverflightError
-from webui.context import Body, body, site_of
+from webui.context import body, site_of
 from webui.guard import allow
 
 blueprint = Blueprint("measure", __name__)
 
-_Place = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]]
 
-
-class Shape(Body):
+class Shape(Strict):
     kind: Literal["point", "line", "area"]
-    points: list[_Place] = Field(min_length=1, max_length=MOST_CORNERS)
+    points: list[LonLat] = Field(min_length=1, max_length=MOST_CORNERS)
 
-    def checked(self) -> _Place | Line | Outline:
+    def checked(self) -> LonLat | Line | Outline:
         if self.kind != "point":
             return Line.through(self.points) if self.kind == "line" else Outline.through(self.points)
         if len(self.points) > 1:

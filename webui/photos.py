@@ -12,8 +12,9 @@ from edge.jobs.inbox import deliver, do_without_the_rest, refusals, tally
 from edge.jobs.offers import Offered, offer
 from edge.jobs.orders import MOST_PHOTOS, ChoiceNeeded, map_card, map_own_photos, order_model, order_scene
 from edge.jobs.table import Job, cancel_job, dismiss_jobs, find_job, retry_job, select_jobs
+from edge.strict import Strict
 from processing.poses.picture import Quality
-from webui.context import Body, appliance, body, site_of
+from webui.context import appliance, body, site_of
 from webui.guard import allow
 from webui.live import topic
 
@@ -24,13 +25,13 @@ _MOST_FILES = 4 * MOST_PHOTOS
 _REFUSALS_SHOWN = 100
 
 
-class _File(Body):
+class _File(Strict):
     path: str = Field(min_length=1, max_length=1000)
     size: int = Field(ge=0, lt=2**53)
     checksum: int = Field(ge=0, lt=2**32)
 
 
-class _Order(Body):
+class _Order(Strict):
     kind: Literal["map", "model", "scene"] = "map"
     quality: Quality | None = None
     files: list[_File] | None = Field(None, max_length=_MOST_FILES)
@@ -48,7 +49,7 @@ class _Order(Body):
         return self
 
 
-class _Delivery(Body):
+class _Delivery(Strict):
     upload: str = Field(max_length=40)
 
 

@@ -12,11 +12,12 @@ from edge.planning.desk import LIMIT_S, export_plan, plan_state, plan_version, p
 from edge.planning.draft import PURPOSES, Draft
 from edge.planning.habits import opening_bounds, remember_place
 from edge.planning.work import Part, read_shapes
+from edge.strict import Strict
 from mission.formats.areas import read_place
 from mission.plan import Limits
 from mission.planning.equipment import known
 from mission.planning.request import OrbitTarget
-from webui.context import Body, appliance, body, site_of
+from webui.context import appliance, body, site_of
 from webui.guard import allow
 from webui.live import topic
 
@@ -24,11 +25,11 @@ blueprint = Blueprint("plan", __name__)
 _LARGEST_DRAFT = 2**20
 
 
-class _Typed(Body):
+class _Typed(Strict):
     text: str = Field(max_length=200)
 
 
-class _Import(Body):
+class _Import(Strict):
     upload: str = Field(max_length=64)
     part: Part = "areas"
 

@@ -13,9 +13,10 @@ from edge.appliance.removal import delete_site
 from edge.appliance.sites import LONGEST_NAME, create_site, default_name, rename_site, site_name
 from edge.jobs.table import OPEN, dismiss_jobs, read_jobs
 from edge.site.surveys import start_survey
+from edge.strict import Strict
 from processing.errors import OverflightError
 from processing.surface.thumbnail import thumbnail_webp
-from webui.context import Body, appliance, body, site_of
+from webui.context import appliance, body, site_of
 from webui.guard import allow
 from webui.live import topic
 
@@ -24,11 +25,11 @@ _FREE_STEP_BYTES = 10_000_000
 """Coarser than the disk's every write, which would be news."""
 
 
-class _New(Body):
+class _New(Strict):
     name: str | None = Field(None, max_length=1000)
 
 
-class _Renaming(Body):
+class _Renaming(Strict):
     name: str = Field(max_length=1000)
 
 

@@ -6,13 +6,14 @@ from flask import Blueprint, abort, request
 from pydantic import Field
 
 from edge.appliance.uploads import LARGEST_PIECE, add_piece, begin_upload
-from webui.context import Body, appliance, body
+from edge.strict import Strict
+from webui.context import appliance, body
 from webui.guard import allow
 
 blueprint = Blueprint("uploads", __name__)
 
 
-class _File(Body):
+class _File(Strict):
     name: str = Field(min_length=1, max_length=255)
     size: int = Field(ge=0)
     key: str = Field("", max_length=100)

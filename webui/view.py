@@ -15,11 +15,12 @@ from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS
 from edge.site.map_state import cameras, map_state
 from edge.site.source_photos import photos_of_point
 from edge.site.viewing import SiteView
+from edge.strict import Strict
 from processing.arrays import Array
 from processing.errors import BadPhoto
 from processing.photos.pixels import read_pixels
 from processing.view.sightings import crop
-from webui.context import Body, site_of
+from webui.context import site_of
 from webui.guard import allow
 from webui.live import topic
 from webui.sending import send_once
@@ -36,12 +37,12 @@ _REPORT_POLICY = (
 _PHOTO = "/sites/<site_id>/photos/<int(max=1000000000):photo>"
 
 
-class _Place(Body):
+class _Place(Strict):
     lat: float = Field(ge=-90, le=90)
     lon: float = Field(ge=-540, le=540)
 
 
-class _Spot(Body):
+class _Spot(Strict):
     x: float = Field(ge=0, le=1)
     y: float = Field(ge=0, le=1)
     turn_deg: float = Field(0, ge=-360, le=360)

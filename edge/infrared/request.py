@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from edge.site.folder import Site
+from edge.strict import Lat, Strict
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.infrared.spectrum import KELVINS, ZERO_C
@@ -52,14 +53,11 @@ def progress_file(site: Site) -> Path:
 
 
 MOST_SECONDS = 1200
-_Lat = Annotated[float, Field(ge=-90, le=90)]
 _Lon = Annotated[float, Field(ge=-720, le=720)]
 
 
-class Viewpoint(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    lat: _Lat
+class Viewpoint(Strict):
+    lat: Lat
     lon: _Lon
     height_m: Annotated[float, Field(ge=0.3, le=5000)] = 1.7
     alt_m: Annotated[float, Field(ge=-1000, le=30_000)] | None = None
@@ -70,9 +68,7 @@ class Viewpoint(BaseModel):
     field_deg: Annotated[float, Field(ge=0.5, le=140)] = 40.0
 
 
-class Ask(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Ask(Strict):
     time: Annotated[str, Field(max_length=40)]
     seconds: Annotated[float, Field(ge=0, le=MOST_SECONDS)] = 0
     band: Literal["visible", "nir", "swir", "mwir", "lwir", "intensifier", "materials"] = "lwir"
@@ -82,7 +78,7 @@ class Ask(BaseModel):
     width: Annotated[int, Field(ge=32, le=1280)] = 640
     height: Annotated[int, Field(ge=32, le=1280)] = 512
     viewpoint: Viewpoint | None = None
-    bounds: tuple[_Lon, _Lat, _Lon, _Lat] | None = None
+    bounds: tuple[_Lon, Lat, _Lon, Lat] | None = None
 
     @property
     def occasion(self) -> Occasion:

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from edge.rehearsal.request import Pose, Show, Strict
+from edge.rehearsal.request import Pose, Show
 from edge.site.folder import BRIEFING, Site
 from edge.site.markers import ChangedMeanwhile
+from edge.strict import Strict
 from processing.errors import OverflightError
 from processing.files import whole_file
 

@@ -2,28 +2,22 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from edge.infrared.request import MOST_SECONDS, zoned_time
+from edge.strict import Lat, Lon, LonLat, Strict
 from processing.infrared.weather import Weather
 
 MOST_POINTS = 1000
-_Lon = Annotated[float, Field(ge=-180, le=180)]
-_Lat = Annotated[float, Field(ge=-90, le=90)]
-Place = tuple[_Lon, _Lat]
-_Points = Annotated[list[Place], Field(min_length=2, max_length=MOST_POINTS)]
+_Points = Annotated[list[LonLat], Field(min_length=2, max_length=MOST_POINTS)]
 _Height = Annotated[float, Field(ge=0, le=5000)]
 _Name = Annotated[str, Field(max_length=60)]
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class Post(Strict):
     """Where someone looks from."""
 
-    at: Place
+    at: LonLat
     height_m: _Height = 1.7
 
 
@@ -33,13 +27,13 @@ _Posts = Annotated[list[Post], Field(max_length=8)]
 class SightAsk(Strict):
     watchers: Annotated[_Posts, Field(min_length=1)]
     target_m: _Height = 1.7
-    to: Place | None = None
+    to: LonLat | None = None
 
 
 class RouteAsk(Strict):
     points: _Points
     way: Literal["drawn", "quickest", "hidden"] = "drawn"
-    watchers: _Posts = []
+    watchers: _Posts = Field(default=[])
     target_m: _Height = 1.7
     name: _Name = "Route"
 
@@ -50,7 +44,7 @@ class LandingAsk(Strict):
 
 
 class Pose(Strict):
-    at: tuple[_Lon, _Lat, Annotated[float, Field(ge=-1000, le=30_000)]]
+    at: tuple[Lon, Lat, Annotated[float, Field(ge=-1000, le=30_000)]]
     """Of the eye, with its height on the map's datum."""
     heading_deg: Annotated[float, Field(ge=-360, le=360)]
     pitch_deg: Annotated[float, Field(ge=-90, le=90)]
@@ -65,7 +59,7 @@ class Show(Strict):
     band: Literal["eye", "intensifier", "lwir", "mwir", "swir", "nir", "visible"] = "eye"
     seconds: Annotated[float, Field(ge=0, le=MOST_SECONDS)] = 0
     """For which placed objects have moved."""
-    watchers: _Posts = []
+    watchers: _Posts = Field(default=[])
     target_m: _Height = 1.7
     route: _Points | None = None
     landing: LandingAsk | None = None

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from edge.rehearsal.request import Pose, Show, Strict
+from edge.rehearsal.request import Pose, Show
+from edge.strict import Strict
 from processing.errors import OverflightError
 
 _GONE_S, _WAIT_S = 8.0, 0.5

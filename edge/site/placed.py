@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, Self, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from edge.site.folder import PLACED, Site
+from edge.strict import LonLat, Strict
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.files import stamp, whole_file
@@ -23,7 +24,6 @@ MOST_PLACED, MOST_LIGHT_FILES, _REACH_M = 100, 200, 6000
 _turn = threading.Lock()
 _T = TypeVar("_T")
 _Name = Annotated[str, Field(max_length=80)]
-_Place = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-90, le=90)]]
 _USUAL = {
     "vehicle": ("headlamps", "halogen", 0),
     "beacon": ("all round", "infrared", 1.5),
@@ -32,11 +32,9 @@ _USUAL = {
 """For each kind that has a light: its diagram, its spectrum and its height."""
 
 
-class Placing(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Placing(Strict):
     kind: Literal["vehicle", "generator", "tent", "fire", "beacon", "lamp", "smoke", "dust"]
-    points: Annotated[list[_Place], Field(min_length=1, max_length=1000)]
+    points: Annotated[list[LonLat], Field(min_length=1, max_length=1000)]
     """Longitudes and latitudes: one, or a route."""
     heading_deg: Annotated[float, Field(ge=-360, le=360)] = 0
     speed_m_s: Annotated[float, Field(ge=0.1, le=60)] = 5
@@ -84,11 +82,9 @@ class Placing(BaseModel):
         return ours[name.lower()]
 
 
-class _File(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _File(Strict):
     format: Literal[1] = 1
-    placed: Annotated[dict[str, Placing], Field(max_length=MOST_PLACED)] = {}
+    placed: dict[str, Placing] = Field(default={}, max_length=MOST_PLACED)
 
 
 def version_of_placed(site: Site) -> str:

@@ -5,15 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from edge.rehearsal.request import Place, Strict
 from edge.site.folder import Site
+from edge.strict import LonLat, Strict
 
 SENT = {"sample": "The sample", "materials": "The material map"}
 """The files that may be sent, named so that messages about them read well."""
 
 
 class Recipe(Strict):
-    at: Place | None = None
+    at: LonLat | None = None
     """The middle of a square of the orthophoto. Without it, the sample is the file that was sent."""
     width_m: Annotated[float, Field(ge=0.1, le=500)]
     colours: Literal[2, 3, 4] = 4
