@@ -1,8 +1,9 @@
 """What a route may ask of its request."""
 
+import re
 from typing import TypeVar
 
-from flask import current_app, g, request
+from flask import abort, current_app, g, request
 from pydantic import BaseModel
 
 from edge.appliance.access import Member
@@ -31,3 +32,9 @@ def wants_page() -> bool:
 
 def body(model: type[_B]) -> _B:
     return model.model_validate_json(request.get_data() or b"{}")
+
+
+def checked_id(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
+        abort(400, "An id is 1 to 40 letters, digits, hyphens and underscores.")
+    return name

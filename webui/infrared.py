@@ -11,9 +11,9 @@ from edge.site.repaints import MATERIAL, delete_repaint, save_repaint, stored_re
 from processing.errors import OverflightError
 from processing.infrared.fast.gl import NoOpenGl
 from processing.infrared.material import materials
-from webui.context import body, site_of
+from webui.context import body, checked_id, site_of
 from webui.guard import allow
-from webui.scene import Area, checked_id
+from webui.measure import Area
 
 blueprint = Blueprint("infrared", __name__)
 _API = "/api/sites/<site_id>/infrared"

@@ -1,7 +1,6 @@
 """A site's markers, lines and areas."""
 
 import json
-import re
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, abort, request
@@ -9,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from edge.site.markers import ChangedMeanwhile, Marker, delete_marker, markers, revision, save_marker
 from processing.analysis.geojson import MARKER_COLOURS, geometry_of
-from webui.context import body, site_of
+from webui.context import body, checked_id, site_of
 from webui.guard import allow
 from webui.live import topic
 from webui.measure import Shape
@@ -51,8 +50,7 @@ def listing(site_id: str) -> dict[str, list[Marker]]:
 @blueprint.put("/api/sites/<site_id>/markers/<marker_id>")
 @allow("operator")
 def save(site_id: str, marker_id: str) -> Marker:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", marker_id):
-        abort(400, "A marker's id is 1 to 40 letters, digits, hyphens and underscores.")
+    checked_id(marker_id)
     marker = body(_Marker)
     marker.checked()
     return save_marker(site_of(site_id), marker_id, marker.version, marker.model_dump(exclude={"version"}))

@@ -35,6 +35,10 @@ class Shape(Strict):
         return self.points[0]
 
 
+class Area(Shape):
+    kind: Literal["area"] = "area"
+
+
 @blueprint.post("/api/sites/<site_id>/measure")
 @allow("viewer")
 def measure(site_id: str) -> dict[str, Any]:

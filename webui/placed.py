@@ -9,10 +9,9 @@ from edge.site.placed import Placing, add_light, lights_of, place, read_placed, 
 from processing.files import stamp
 from processing.infrared.ies import MOST_BYTES
 from processing.infrared.props.likeness import likeness_of
-from webui.context import body, site_of
+from webui.context import body, checked_id, site_of
 from webui.guard import allow
 from webui.live import topic
-from webui.scene import checked_id
 
 blueprint = Blueprint("placed", __name__)
 _API = "/api/sites/<site_id>/placed"

@@ -1,24 +1,19 @@
 """The clean scene: repainting its classes, and the orbit round a building."""
 
-import re
 from typing import Any, Literal
 
-from flask import Blueprint, abort
+from flask import Blueprint
 
 from edge.jobs.orders import order_scene
 from edge.planning.gaps import take_orbit
 from edge.site.repaints import delete_repaint, digest_of, save_repaint, stored_repaints
-from webui.context import appliance, body, site_of
+from webui.context import appliance, body, checked_id, site_of
 from webui.guard import allow
 from webui.live import topic
-from webui.measure import Shape
+from webui.measure import Area
 
 blueprint = Blueprint("scene", __name__)
 _REPAINTS = "/api/sites/<site_id>/repaints"
-
-
-class Area(Shape):
-    kind: Literal["area"] = "area"
 
 
 class _Repaint(Area):
@@ -56,12 +51,6 @@ def delete(site_id: str, name: str) -> dict[str, Any]:
 @allow("operator")
 def orbit(site_id: str, number: int) -> dict[str, Any]:
     return {"by_dji": take_orbit(appliance(), site_of(site_id), number)}
-
-
-def checked_id(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
-        abort(400, "An id is 1 to 40 letters, digits, hyphens and underscores.")
-    return name
 
 
 def _rebuilt(site_id: str) -> dict[str, Any]:
