@@ -14,6 +14,7 @@ from edge.appliance.uploads import finished_upload
 from edge.export.archive import import_site
 from edge.export.catalogue import FORMATS
 from edge.export.serving import dem_for, horizon_file, prepare
+from edge.site.map_state import NEEDS_SCENE
 from edge.strict import Strict
 from processing.errors import OverflightError
 from webui.context import appliance, body, member, site_of
@@ -24,7 +25,7 @@ blueprint = Blueprint("export", __name__)
 _LACKS = {
     "map": "It needs a finished map. Fly the site, or add photos.",
     "model": "It needs the finished model, which View makes.",
-    "scene": "It needs the clean scene, which View makes.",
+    "scene": NEEDS_SCENE,
     "place": "It needs a site that is placed on the Earth, by GPS or control points.",
 }
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from edge.infrared.request import Ask, Shot
 from edge.infrared.studio import Studio
+from edge.site.map_state import require_scene
 from edge.site.repaints import MATERIAL, delete_repaint, save_repaint, stored_repaints
 from processing.errors import OverflightError
 from processing.infrared.fast.gl import NoOpenGl
@@ -37,8 +38,7 @@ def page(site_id: str) -> str:
 @allow("viewer")
 def draw(site_id: str) -> tuple[dict[str, Any], int]:
     site, ask = site_of(site_id), body(Ask)
-    if not (site.products / "scene.glb").exists():
-        raise OverflightError("It needs the clean scene, which View makes.")
+    require_scene(site)
     try:
         answer = _studio().draw(site, ask)
     except NoOpenGl as error:

@@ -54,5 +54,4 @@ def orbit(site_id: str, number: int) -> dict[str, Any]:
 
 
 def _rebuilt(site_id: str) -> dict[str, Any]:
-    has_scene = (site_of(site_id).products / "scene.glb").exists()
-    return {"job": order_scene(appliance(), site_id) if has_scene else None}
+    return {"job": order_scene(appliance(), site_id) if site_of(site_id).has_scene() else None}

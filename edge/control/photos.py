@@ -103,5 +103,5 @@ def _read(site: Site, survey: int, frame: SiteFrame | None, _version: object) ->
             for photo, name, origin, digest, tags, geo in rows
         }
     pictures = {picture.id: picture for picture in site_pictures(site) if frame and picture.id in photos}
-    placed = bool(pictures) and (site.read_report() or {}).get("placed") != "unplaced"
+    placed = bool(pictures) and not site.is_unplaced()
     return Mapped(site, photos, pictures, frame, placed)

@@ -29,7 +29,7 @@ class Format:
             return "model"
         if self.needs and not any((site.products / name).exists() for name in self.needs):
             return "scene" if "scene.glb" in self.needs else "map"
-        return "place" if self.on_earth and (site.read_report() or {}).get("placed") == "unplaced" else None
+        return "place" if self.on_earth and site.is_unplaced() else None
 
 
 FORMATS = {

@@ -59,7 +59,7 @@ def export_site(root: Path, name: str, out: Path, choices: Choices, overwrite: b
         if not overwrite:
             _refuse_taken([folder / path.name for path in made])
         _move(made, folder, Path(work))
-    if (site.read_report() or {}).get("placed") == "unplaced":
+    if site.is_unplaced():
         subject.notes.append("The site is not placed on the Earth, so its coordinates and north are made up.")
     return {"files": [str(folder / path.name) for path in made], "notes": subject.notes}
 

@@ -27,7 +27,7 @@ def dem_for(appliance: Appliance, site: Site) -> Path | None:
     """The finest that reaches a kilometre beyond the site on every side, or else the finest that is under it."""
     with closing(SiteView(site)) as view:
         frame = view.frame
-    if not (frame and (site.products / "scene.glb").exists()) or (site.read_report() or {}).get("placed") == "unplaced":
+    if not (frame and site.has_scene()) or site.is_unplaced():
         return None
     for reach_m in (1000, 0):
         places = frame.lon_lat([(-reach_m, -reach_m), (reach_m, reach_m)])[:, ::-1].tolist()

@@ -67,7 +67,7 @@ class NotReady(OverflightError):
 
 def version_of(site: Site) -> str:
     """It changes with anything of the site's that its pictures depend on."""
-    if not (site.database.exists() and (site.products / "scene.glb").exists()):
+    if not (site.database.exists() and site.has_scene()):
         raise OverflightError(f"{site.root} has no scene. Make one: overflight scene {site.root}")
     own = [stamp(path) for path in (*site.materials, site.ground_tiles)]
     return _digest(_shape_of(site), own, stored_repaints(site, of_materials=True))

@@ -116,7 +116,7 @@ def write_viewshed(root: Path, post: Post, target_m: float, out: Path) -> dict[s
         with whole_file(out) as stream:
             stream.write(memory.read())
     bare = f"With no scene, trees count as solid. To tell them apart: overflight scene {root}"
-    notes = [] if (Site(root).products / "scene.glb").exists() else [bare]
+    notes = [] if Site(root).has_scene() else [bare]
     return {"file": str(out), "cell_m": grid.cell_m, "shares": _shares(ground, shed), "notes": notes}
 
 

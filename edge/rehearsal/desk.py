@@ -12,10 +12,9 @@ from edge.appliance.folder import Appliance
 from edge.export.serving import dem_for
 from edge.rehearsal.squad import Squad
 from edge.site.folder import Site
-from edge.site.map_state import placed_frame
+from edge.site.map_state import placed_frame, require_scene
 from edge.worker import Worker
 from processing.analysis.bearings import Compass
-from processing.errors import OverflightError
 from processing.files import stamp
 
 _LIMIT_S, _PACKING_S, _IDLE_S = 60.0, 600.0, 900.0
@@ -33,8 +32,7 @@ class Desk:
 
     def index(self, appliance: Appliance, site: Site) -> dict[str, Any] | None:
         """That of its pack, which is made if need be. None while another phone's request is making one."""
-        if not (site.products / "scene.glb").exists():
-            raise OverflightError("It needs the clean scene, which View makes.")
+        require_scene(site)
         frame, dem = placed_frame(site), dem_for(appliance, site)
         sources = _PACK_FORMAT, stamp(site.products / "scene.glb"), stamp(site.ground_tiles), dem
         version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]

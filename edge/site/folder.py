@@ -173,6 +173,13 @@ class Site:
         """Its map was made of a cloud that a user brought, so no photo can join it."""
         return (self.read_report() or {}).get("quality") == FROM_A_CLOUD
 
+    def is_unplaced(self) -> bool:
+        """Its map lies at a made-up place."""
+        return (self.read_report() or {}).get("placed") == "unplaced"
+
+    def has_scene(self) -> bool:
+        return (self.products / "scene.glb").exists()
+
     def draft_products(self) -> Path:
         """An empty folder to fill before `publish_products`."""
         draft = self.root / ".products-new"

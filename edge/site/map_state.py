@@ -19,6 +19,7 @@ from processing.files import stamp
 from processing.geo.frame import SiteFrame
 from processing.surface.tiles import bounds_of
 
+NEEDS_SCENE = "It needs the clean scene, which View makes."
 _MOST_WAITING = 24
 _OF_REPORT = ("verdict", "summary", "photos", "registered", "ortho_m", "position_m", "heights", "quality", "placed")
 _OF_SCENE = ("buildings", "poorly_seen", "trees")
@@ -65,9 +66,14 @@ def map_state(site: Site) -> dict[str, Any]:
 
 def placed_frame(site: Site) -> SiteFrame:
     with closing(SiteView(site)) as view:
-        if not view.frame or (site.read_report() or {}).get("placed") == "unplaced":
+        if not view.frame or site.is_unplaced():
             raise OverflightError("The site is not placed on the Earth. Give it control points, or its cloud's --crs.")
         return view.frame
+
+
+def require_scene(site: Site) -> None:
+    if not site.has_scene():
+        raise OverflightError(NEEDS_SCENE)
 
 
 def model_version(site: Site) -> str | None:
