@@ -50,11 +50,6 @@ class _Ground:
     def going(self) -> Going:
         return Going.of(self.field)
 
-    def xy(self, places: Any) -> Array:
-        """What the site's grid cannot reach is put far off its map."""
-        lon, lat = np.array(places).T
-        return np.nan_to_num(self.frame.xy(lat, lon), nan=1e8).clip(-1e8, 1e8)
-
     def places(self, points: Array) -> list[Any]:
         return np.concatenate([self.frame.lon_lat(points).round(8), points[..., 2:].round(2)], axis=-1).tolist()
 
@@ -62,7 +57,7 @@ class _Ground:
         return self._shed(tuple((each.at, each.height_m) for each in posts), target_m)
 
     def _shed_of(self, posts: tuple[tuple[Any, float], ...], target_m: float) -> Array:
-        return joint_viewshed(self.field, [Watcher(self.xy(at), height_m) for at, height_m in posts], target_m)
+        return joint_viewshed(self.field, [Watcher(self.frame.xy_of(at), height_m) for at, height_m in posts], target_m)
 
 
 @lru_cache(2)
@@ -89,9 +84,9 @@ def sight(root: Path, ask: SightAsk) -> dict[str, Any]:
     field, shed = ground.field, ground.shed(ask.watchers, ask.target_m)
     colours, lines = np.zeros((256, 4), np.uint8), []
     colours[list(_SHED_COLOURS)] = np.array(list(_SHED_COLOURS.values()))[:, [2, 1, 0, 3]]
-    watchers = [Watcher(ground.xy(each.at), each.height_m) for each in ask.watchers]
+    watchers = [Watcher(ground.frame.xy_of(each.at), each.height_m) for each in ask.watchers]
     for watcher in watchers if ask.to else ():
-        verdict, cause_m, ends = line_of_sight(field, watcher, ground.xy(ask.to), ask.target_m)
+        verdict, cause_m, ends = line_of_sight(field, watcher, ground.frame.xy_of(ask.to), ask.target_m)
         figures = {"length_m": round(float(np.linalg.norm(ends[1, :2] - ends[0, :2])), 1), "cause_m": cause_m}
         lines.append({"verdict": VERDICTS[verdict], "ends": ground.places(ends)} | figures)
     return {
@@ -132,7 +127,7 @@ def route(root: Path, ask: RouteAsk) -> dict[str, Any]:
     if ask.way != "drawn" and len(ask.points) > _MOST_STOPS:
         raise OverflightError(f"A way is found through at most {_MOST_STOPS} points. Give fewer, or leave it as drawn.")
     ground = _ground(root)
-    corners, shed = ground.xy(ask.points), ground.shed(ask.watchers, ask.target_m) if ask.watchers else None
+    corners, shed = ground.frame.xy_of(ask.points), ground.shed(ask.watchers, ask.target_m) if ask.watchers else None
     if ask.way != "drawn":
         corners = ground.going.way_through(corners, shed if ask.way == "hidden" else None)
     if len(corners) > MOST_POINTS:

@@ -57,8 +57,7 @@ class Placing(Strict):
         return self
 
     def prop(self, site: Site, frame: SiteFrame) -> Prop:
-        lon, lat = np.array(self.points).T
-        path, light = np.nan_to_num(frame.xy(lat, lon), nan=1e8).clip(-1e8, 1e8), self.light(site)
+        path, light = frame.xy_of(self.points), self.light(site)
         moves = self.heading_deg + frame.true_north_deg(), self.speed_m_s, self.on
         return Prop(self.kind, path, *moves, light, self.height_m or 0, self.tilt_deg, self.dusty, self.subpixel)
 

@@ -65,5 +65,5 @@ def on_site(repaints: list[Stored], frame: SiteFrame) -> list[Repaint]:
 
 def areas_of(repaints: list[Stored], frame: SiteFrame) -> list[tuple[shapely.Geometry, str]]:
     """Those that are anywhere near the site, with their paints."""
-    rings = [(frame.xy(*np.array(each["points"]).T[::-1]), each["paint"]) for each in repaints]
+    rings = [(frame.xy_of(each["points"]), each["paint"]) for each in repaints]
     return [(shapely.Polygon(xy).buffer(0), paint) for xy, paint in rings if (np.abs(xy) < _FURTHEST_M).all()]

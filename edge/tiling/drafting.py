@@ -89,9 +89,7 @@ def _sample(site: Site, recipe: Recipe) -> tuple[Array, Array | None]:
     frame, pixel_m = placed_frame(site), (site.read_report() or {}).get("ortho_m")
     if not (pixel_m and (path := site.products / "ortho.tif").exists()):
         raise OverflightError("This site has no finished map. Choose a file, or wait for the map.")
-    box = Box.around(np.nan_to_num(frame.xy(recipe.at[1], recipe.at[0]), nan=1e8).clip(-1e8, 1e8)[None]).grown(
-        recipe.width_m / 2
-    )
+    box = Box.around(frame.xy_of([recipe.at])).grown(recipe.width_m / 2)
     side, size = min(round(recipe.width_m / pixel_m), LONGEST_PX), recipe.size or SIZES[0]
     if side < ROOM * size:
         raise OverflightError(

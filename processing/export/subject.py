@@ -1,6 +1,5 @@
 """What is exported: a site's products, read when a format first asks for them, and what the user chose."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,6 +11,7 @@ import numpy as np
 import shapely
 
 from processing.arrays import Array
+from processing.export.features import read_layer
 from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
 from processing.export.horizon import horizon, paved
@@ -109,11 +109,10 @@ class Subject:
         """In the site frame. Without a scene it is empty."""
         if not self.has(f"{name}.geojson"):
             return []
-        features = json.loads((self.products / f"{name}.geojson").read_bytes())["features"]
-        return [(self.on_site(shapely.geometry.shape(each["geometry"])), each["properties"]) for each in features]
+        return list(zip(*read_layer(self.products, name, self.frame), strict=True))
 
     def on_site(self, shape: shapely.Geometry) -> shapely.Geometry:
-        return shapely.transform(shape, lambda places: self.frame.xy(places[:, 1], places[:, 0]))
+        return shapely.transform(shape, self.frame.xy_of)
 
 
 def marker_shape(marker: dict[str, Any]) -> shapely.Geometry:

@@ -11,6 +11,7 @@ from pyproj import Geod, Transformer
 from processing.arrays import Array
 
 WGS84 = Geod(ellps="WGS84")
+_FAR_M = 1e8
 
 
 @cache
@@ -39,6 +40,11 @@ class SiteFrame:
     def xy(self, lat: ArrayLike, lon: ArrayLike) -> Array:
         east, north = transformer(4326, self.epsg).transform(lon, lat)
         return np.stack([np.subtract(east, self.east_m), np.subtract(north, self.north_m)], axis=-1)
+
+    def xy_of(self, lon_lat: ArrayLike) -> Array:
+        """The reverse of `lon_lat`. What the grid cannot reach is put far off any map, and stays finite."""
+        places = np.asarray(lon_lat, float)
+        return np.nan_to_num(self.xy(places[..., 1], places[..., 0]), nan=_FAR_M).clip(-_FAR_M, _FAR_M)
 
     def lon_lat(self, xy: ArrayLike) -> Array:
         """Longitude and latitude, in that order, of points whose first two coordinates are x and y."""

@@ -1,6 +1,5 @@
 """A site as rasters of its ground, what is solid on it, and its foliage."""
 
-import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import rasterio
-import shapely
 from rasterio import features
 from rasterio.enums import Resampling
 from rasterio.transform import Affine
@@ -16,6 +14,7 @@ from rasterio.vrt import WarpedVRT
 
 from processing.arrays import Array
 from processing.errors import OverflightError
+from processing.export.features import read_layer
 from processing.export.placed import read_placed
 from processing.geo.frame import SiteFrame
 from processing.render.raster import Raster
@@ -58,13 +57,6 @@ def touched(grid: Grid, shapes: Any) -> Array:
     return features.rasterize(shapes, grid.shape, transform=grid.transform, all_touched=True, dtype="uint8").view(bool)
 
 
-def layer_of(products: Path, name: str, frame: SiteFrame) -> tuple[Array, list[dict[str, Any]]]:
-    """Its shapes in the site frame, and their properties."""
-    listed = json.loads((products / f"{name}.geojson").read_bytes())["features"]
-    shapes = np.array([shapely.geometry.shape(each["geometry"]) for each in listed], object)
-    return shapely.transform(shapes, lambda at: frame.xy(at[:, 1], at[:, 0])), [each["properties"] for each in listed]
-
-
 def read_field(products: Path, frame: SiteFrame) -> Field:
     has_scene = (products / "scene.glb").exists()
     with rasterio.open(products / ("dtm.tif" if has_scene else "dsm.tif")) as raster:
@@ -85,7 +77,7 @@ def read_field(products: Path, frame: SiteFrame) -> Field:
     ground, classes = read("dtm.tif", Resampling.average), np.nan_to_num(read("classes.tif", Resampling.nearest))
     solid = np.maximum(ground, _roofs(products, grid))
     screen = np.where(np.isin(classes, _SCREENING), np.fmax(surface, ground), ground)
-    (things, facts), (feet, trees) = (layer_of(products, name, frame) for name in ("objects", "trees"))
+    (things, facts), (feet, trees) = (read_layer(products, name, frame) for name in ("objects", "trees"))
     tallest = ground + opened(np.nan_to_num(surface - ground).clip(0), 1)
     for shape, each in zip(things, facts, strict=True):
         if min((part := Grid.over(shape.bounds, cell_m).within(grid)).shape):
@@ -94,7 +86,7 @@ def read_field(products: Path, frame: SiteFrame) -> Field:
     trunks = [
         foot.buffer(one["radius_m"], 2) for foot, each in zip(feet, trees, strict=True) if (one := each["collider"])
     ]
-    screen, buildings = np.maximum(screen, solid), layer_of(products, "buildings", frame)[0]
+    screen, buildings = np.maximum(screen, solid), read_layer(products, "buildings", frame)[0]
     obstacles = np.array([*things, *trunks], object)
     return Field(
         grid, ground, solid, screen, np.maximum(tallest, screen), classes.astype(np.uint8), buildings, obstacles

@@ -18,13 +18,13 @@ from rasterio.features import geometry_mask
 from rasterio.transform import from_bounds
 
 from processing.arrays import Array
+from processing.export.features import read_layer
 from processing.export.gltf import Gltf, Look, Part, joined
 from processing.export.ground import Ground
 from processing.export.ground_picture import GroundPicture
 from processing.export.horizon import horizon
 from processing.export.placed import Placed, read_placed
 from processing.geo.frame import SiteFrame
-from processing.rehearsal.field import layer_of
 from processing.render.images import from_jpeg, to_jpeg
 from processing.texture.atlas import pack
 from processing.tiling.corners import slots
@@ -60,7 +60,7 @@ def write_pack(products: Path, frame: SiteFrame, dem: Path | None, chosen: TileS
         nodes.append(gltf.node(f"patch_{number}", mesh, extras={"kind": kind, "patch": number}))
     land = horizon(ground, ground.outline, picture.usual)
     nodes.append(gltf.node("land", gltf.mesh(land.parts), extras={"kind": "land"}))
-    feet, trees = layer_of(products, "trees", frame)
+    feet, trees = read_layer(products, "trees", frame)
     for name in sorted({each["asset"] for each in trees}):
         for level, asset in enumerate(read_placed(products / "assets" / f"{Path(name).name}.glb")):
             leaves = [part for part in asset.parts if part.look.cut_out]
@@ -73,7 +73,7 @@ def write_pack(products: Path, frame: SiteFrame, dem: Path | None, chosen: TileS
     first_file.write_bytes(gzip.compress(first_file.read_bytes(), 4))
 
     square = Box.around(ground.box.corners.mean(axis=0, keepdims=True)).grown(ground.box.longest_m / 2)
-    outlines = [shape for name in ("buildings", "objects") for shape in layer_of(products, name, frame)[0]]
+    outlines = [shape for name in ("buildings", "objects") for shape in read_layer(products, name, frame)[0]]
     image = picture.of(square, _OVERVIEW_PX)
     image[geometry_mask([ground.outline], image.shape[:2], from_bounds(*square, _OVERVIEW_PX, _OVERVIEW_PX))] = (
         _UNMAPPED
