@@ -4,8 +4,9 @@ from typing import Any
 
 from flask import Blueprint, request
 
+from edge.site.lights import add_light, lights_of
 from edge.site.map_state import placed_frame
-from edge.site.placed import Placing, add_light, lights_of, place, read_placed, take_away, version_of_placed
+from edge.site.placed import Placing, place, read_placings, take_away, version_of_placed
 from processing.files import stamp
 from processing.infrared.ies import MOST_BYTES
 from processing.infrared.props.likeness import likeness_of
@@ -27,7 +28,7 @@ def news(site_id: str) -> str:
 @allow("viewer")
 def listing(site_id: str) -> dict[str, Any]:
     site, placed, shapes = site_of(site_id), [], {}
-    for name, each in read_placed(site).items():
+    for name, each in read_placings(site).items():
         shapes[key := f"{each.kind} {each.on} {each.height_m}"] = likeness_of(each.kind, each.on, each.height_m or 0)
         placed.append({"id": name, "shape": key, "placing": each.model_dump()})
     return {"placed": placed, "shapes": shapes} | lights_of(site)

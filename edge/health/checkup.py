@@ -11,7 +11,7 @@ from edge.rehearsal.briefing import read_briefing
 from edge.scene.run import make_scene
 from edge.site.cache import drop_damaged
 from edge.site.folder import FURTHER_PRODUCTS, PRODUCTS, SCENE_PRODUCTS, Site
-from edge.site.placed import read_placed
+from edge.site.placed import read_placings
 from edge.site.salvage import is_sound, salvage
 from edge.site.store import Store
 from edge.site.surveys import refuse_under_pilot, surveys
@@ -109,7 +109,7 @@ def _of_photo(path: Path, digest: str) -> list[str]:
 
 
 def _lights(site: Site) -> None:
-    for placing in read_placed(site).values():
+    for placing in read_placings(site).values():
         placing.light(site)
 
 

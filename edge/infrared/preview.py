@@ -19,7 +19,7 @@ from edge.mapper.workers import worker_count
 from edge.refine.crew import OnProgress
 from edge.site.folder import Site
 from edge.site.map_state import placed_frame
-from edge.site.placed import read_placed, version_of_placed
+from edge.site.placed import read_placings, version_of_placed
 from edge.site.repaints import areas_of, stored_repaints
 from processing import infrared
 from processing.arrays import Array
@@ -200,7 +200,7 @@ class Preview:
     def _actors_of(self, _: str) -> list[Actor]:
         """One that has not changed keeps its shadows and its heat."""
         lights = repr([stamp(path) for path in sorted(self.site.lights.glob("*"))])
-        placings = {name + each.model_dump_json() + lights: each for name, each in read_placed(self.site).items()}
+        placings = {name + each.model_dump_json() + lights: each for name, each in read_placings(self.site).items()}
         self._actor = {
             key: self._actor.get(key) or Actor(each.prop(self.site, self.frame), self.stage, self.materials)
             for key, each in placings.items()

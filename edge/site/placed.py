@@ -1,26 +1,25 @@
-"""A site's placed.json: the objects that users have placed for a rehearsal; and the files of their own lights."""
+"""A site's placed.json: the objects that users have placed for a rehearsal."""
 
-import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from edge.site.folder import PLACED, Site
+from edge.site.lights import light_files
 from edge.strict import LonLat, Strict
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.files import stamp, whole_file
 from processing.geo.frame import SiteFrame
-from processing.infrared.ies import Diagram, parse_ies, read_ies
+from processing.infrared.ies import Diagram, read_ies
 from processing.infrared.lamps import DIAGRAMS, SPECTRA, of_candelas, read_spectrum
 from processing.infrared.props.placing import Prop
 
-MOST_PLACED, MOST_LIGHT_FILES, _REACH_M = 100, 200, 6000
+MOST_PLACED, _REACH_M = 100, 6000
 _turn = threading.Lock()
 _T = TypeVar("_T")
 _Name = Annotated[str, Field(max_length=80)]
@@ -70,7 +69,7 @@ class Placing(Strict):
 
     def _named(self, site: Site, name: str, ours: dict[str, _T], suffix: str, read: Callable[[Path], _T]) -> _T:
         """In any case of letters, unless a file has just that name."""
-        own = {path.name: path for path in _light_files(site) if path.suffix.lower() == suffix}
+        own = {path.name: path for path in light_files(site) if path.suffix.lower() == suffix}
         if path := own.get(name) or {key.lower(): each for key, each in own.items()}.get(name.lower()):
             return read(path)
         if name.lower() not in ours:
@@ -87,10 +86,10 @@ class _File(Strict):
 
 
 def version_of_placed(site: Site) -> str:
-    return repr([stamp(site.root / PLACED), *map(stamp, _light_files(site))])
+    return repr([stamp(site.root / PLACED), *map(stamp, light_files(site))])
 
 
-def read_placed(site: Site) -> dict[str, Placing]:
+def read_placings(site: Site) -> dict[str, Placing]:
     try:
         return _File.model_validate_json((site.root / PLACED).read_bytes()).placed
     except FileNotFoundError:
@@ -107,49 +106,14 @@ def place(site: Site, frame: SiteFrame, name: str, placing: Placing) -> None:
     if np.abs(placing.prop(site, frame).path).max() > _REACH_M:
         raise OverflightError("That is far from the site. Place it nearer, with its longitude first.")
     with _turn:
-        if len(placed := read_placed(site) | {name: placing}) > MOST_PLACED:
+        if len(placed := read_placings(site) | {name: placing}) > MOST_PLACED:
             raise OverflightError(f"A site holds {MOST_PLACED} placed objects at most. Take one away first.")
         _write(site, placed)
 
 
 def take_away(site: Site, name: str) -> None:
     with _turn:
-        _write(site, {key: each for key, each in read_placed(site).items() if key != name})
-
-
-def lights_of(site: Site) -> dict[str, list[str]]:
-    """The names that a placing may give."""
-    own = [path.name for path in _light_files(site)]
-    pairs = ("diagrams", DIAGRAMS, ".ies"), ("spectra", SPECTRA, ".csv")
-    return {key: [*ours, *(name for name in own if name.lower().endswith(suffix))] for key, ours, suffix in pairs}
-
-
-def add_light(site: Site, called: str, data: bytes) -> str:
-    """An IES file, or a CSV of a spectrum. It is kept only if it can be read. Returns the name that it is kept by."""
-    stem, suffix = (
-        re.sub(r"[^\w .-]+", "_", Path(called).stem).strip(" ._")[:60] or "light",
-        Path(called).suffix.lower(),
-    )
-    if suffix not in (".ies", ".csv"):
-        raise OverflightError("Give an .ies file for a light's diagram, or a .csv of um and power for its spectrum.")
-    if suffix == ".ies":
-        parse_ies(data, stem + suffix)
-    else:
-        with TemporaryDirectory() as folder:
-            (path := Path(folder) / (stem + suffix)).write_bytes(data)
-            try:
-                read_spectrum(path)
-            except OverflightError as error:
-                raise OverflightError(str(error).replace(f"{folder}/", "")) from error
-    if len({*_light_files(site), site.lights / (stem + suffix)}) > MOST_LIGHT_FILES:
-        raise OverflightError(f"A site holds {MOST_LIGHT_FILES} lights' files at most. Remove some from {site.lights}.")
-    with whole_file(site.lights / (stem + suffix)) as stream:
-        stream.write(data)
-    return stem + suffix
-
-
-def _light_files(site: Site) -> list[Path]:
-    return sorted(path for path in site.lights.glob("[!.]*") if path.suffix.lower() in (".ies", ".csv"))
+        _write(site, {key: each for key, each in read_placings(site).items() if key != name})
 
 
 def _write(site: Site, placed: dict[str, Placing]) -> None:

@@ -13,7 +13,7 @@ from edge.export.archive import import_site
 from edge.export.run import export_site
 from edge.health.checkup import check_site
 from edge.site.folder import Site
-from edge.site.placed import read_placed
+from edge.site.placed import read_placings
 from processing.export.subject import Choices
 from processing.tiling.corners import in_atlas
 from processing.tiling.tileset import TileSet
@@ -61,7 +61,7 @@ def test_objects_lights_and_tiles_are_kept_and_travel_with_the_site(client, haml
 
     export_site(hamlet.root, "site", tmp_path / "site.zip", Choices())
     import_site(tmp_path / "site.zip", (copy := Site(tmp_path / "copy")).root)
-    assert read_placed(copy)["b"].prop(copy, FRAME).light[0].peak == 1000
+    assert read_placings(copy)["b"].prop(copy, FRAME).light[0].peak == 1000
     assert TileSet.load(copy.ground_tiles).names == ("snow", "soil", "rock")
     client.put(f"{API}/ground/draft/materials", json={"names": ["mud", "soil", "rock"]})
     (hamlet.cache / "tiling" / "draft.json").unlink()
@@ -71,12 +71,12 @@ def test_objects_lights_and_tiles_are_kept_and_travel_with_the_site(client, haml
 
 
 def test_a_lamp_has_the_very_file_that_it_names_and_check_misses_it(client, hamlet, monkeypatch):
-    monkeypatch.setattr("edge.site.placed.MOST_LIGHT_FILES", 2)
+    monkeypatch.setattr("edge.site.lights.MOST_LIGHT_FILES", 2)
     for name, peak in (("mast.ies", 10), ("Mast.ies", 20), ("Mast.ies", 30)):
         assert client.post(f"{API}/lights?name={name}", data=ies_file(rows=((peak, 0),))).json["added"] == name
     assert "at most" in client.post(f"{API}/lights?name=third.ies", data=ies_file()).json["error"]
     client.put(f"{API}/placed/a", json={"kind": "lamp", "points": [LAWN], "diagram": "Mast.ies"})
-    assert read_placed(hamlet)["a"].light(hamlet)[0].peak == 30
+    assert read_placings(hamlet)["a"].light(hamlet)[0].peak == 30
     shutil.rmtree(hamlet.lights)
     (fault,) = check_site(hamlet.root, lambda *_: None)["damaged"]
     assert "no light 'Mast.ies' for a placed lamp" in fault
