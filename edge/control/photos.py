@@ -1,6 +1,5 @@
 """A survey's photos and its map, as marking needs them."""
 
-import json
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -12,13 +11,12 @@ from edge.control.sighting import Sighted, sight_mark
 from edge.site.folder import Site
 from edge.site.pictures import CALIBRATION, site_pictures
 from edge.site.schema import connect, frame_of, newest_survey
-from edge.site.store import Photo
+from edge.site.store import Photo, photo_of
 from mission.plan import Place
 from processing.arrays import Array
 from processing.files import stamp
 from processing.geo.frame import SiteFrame
 from processing.geo.textfiles import Mark
-from processing.photos.tags import Tags
 from processing.poses.picture import Picture
 from processing.view.surface import Surface
 
@@ -97,11 +95,7 @@ def mapped_of(site: Site) -> Mapped:
 @lru_cache(maxsize=2)
 def _read(site: Site, survey: int, frame: SiteFrame | None, _version: object) -> Mapped:
     with closing(connect(site.database, migrate=False)) as db:
-        rows = db.execute("SELECT id, name, origin, digest, tags, geo FROM photos WHERE survey = ?", [survey])
-        photos = {
-            photo: Photo(photo, name, origin, digest, Tags(**json.loads(tags)), json.loads(geo or "null"), None)
-            for photo, name, origin, digest, tags, geo in rows
-        }
+        photos = {row["id"]: photo_of(row) for row in db.query("SELECT * FROM photos WHERE survey = ?", [survey])}
     pictures = {picture.id: picture for picture in site_pictures(site) if frame and picture.id in photos}
     placed = bool(pictures) and not site.is_unplaced()
     return Mapped(site, photos, pictures, frame, placed)

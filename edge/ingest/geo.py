@@ -11,7 +11,7 @@ from edge.ingest.geotags import Geotags
 from edge.ingest.source import Source
 from edge.site.store import Photo, Store
 from processing.errors import OverflightError
-from processing.geo.frame import WGS84
+from processing.geo.frame import apart_m
 from processing.geo.textfiles import GeoRow, read_geo
 
 _FAR_M = 5000
@@ -118,4 +118,4 @@ def geo_warnings(geo: GeoOverrides, source: Source, store: Store) -> list[str]:
 def _apart_m(photo: Photo, lat: float, lon: float) -> float:
     """From the photo's own tag; NaN if it has none."""
     tags = photo.own_tags
-    return math.nan if tags.lat is None or tags.lon is None else WGS84.inv(tags.lon, tags.lat, lon, lat)[2]
+    return math.nan if tags.lat is None or tags.lon is None else apart_m((tags.lat, tags.lon), (lat, lon))

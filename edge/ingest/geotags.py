@@ -15,7 +15,7 @@ from edge.site.folder import Site
 from edge.site.store import FileKey, Photo
 from mission.formats.tlog import Recording, read_triggers
 from processing.errors import OverflightError
-from processing.geo.frame import WGS84
+from processing.geo.frame import apart_m
 from processing.photos.tags import Tags
 
 PART_OF_A_FLIGHT = (
@@ -136,7 +136,7 @@ def _position(recording: Recording, timing: Timing) -> dict[str, Any] | None:
         fix, later = recording.fix_at(timing.time_s), recording.fix_at(timing.time_s + 0.5)
         if fix is None or later is None:
             return None
-        sigma_m = round(math.hypot(_GPS_SIGMA_M, WGS84.inv(fix.lon, fix.lat, later.lon, later.lat)[2]), 1)
+        sigma_m = round(math.hypot(_GPS_SIGMA_M, apart_m((fix.lat, fix.lon), (later.lat, later.lon))), 1)
     place = {"lat": fix.lat, "lon": fix.lon, "alt_m": fix.alt_m, "above_launch_m": fix.height_m}
     return place | {"horizontal_sigma_m": sigma_m, "vertical_sigma_m": None}
 

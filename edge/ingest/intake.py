@@ -28,7 +28,7 @@ def admit(site: Site, store: Store, geo: GeoOverrides, arrival: Arrival) -> Phot
         data = _read(arrival)
         digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
         check_picture(data)
-        known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
+        known = store.photo_with(digest)
         if not known and (survey := store.survey_holding(digest)):
             raise BadPhoto(f"already in survey {survey}")
         if known and _file_name(known.origin) != _file_name(origin):
@@ -46,7 +46,7 @@ def admit_frame(
 ) -> None:
     """A video's frame is no original, so its file is written again if its tags have changed."""
     digest, tags = picture_digest(data), read_tags(io.BytesIO(data))
-    known = next((photo for photo in store.photos.values() if photo.digest == digest), None)
+    known = store.photo_with(digest)
     if known and geo.applied_to(replace(known, own_tags=tags)) != known:
         before_moving()
         with whole_file(site.photos / known.name) as stream:

@@ -41,6 +41,19 @@ class Photo:
         return replace(self.own_tags, **self.geo) if self.geo else self.own_tags
 
 
+def photo_of(row: Mapping[str, Any]) -> Photo:
+    tags, geo = Tags(**_tuples(row["tags"])), _tuples(row["geo"]) if row["geo"] else None
+    return Photo(row["id"], row["name"], row["origin"], row["digest"], tags, geo, row["fault"])
+
+
+def lens_of(row: Mapping[str, Any]) -> Lens:
+    return Lens(Camera(**_tuples(row["tagged"])), Camera(**_tuples(row["camera"])), bool(row["focal_known"]))
+
+
+def pose_of(row: Mapping[str, Any]) -> Pose:
+    return Pose(np.array(json.loads(row["rotation"])), np.array(json.loads(row["centre"])))
+
+
 def _tuples(text: str) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in json.loads(text).items()}
 
@@ -50,18 +63,7 @@ class Store:
         self.db = connect(site.database, migrate=True)
         self._catch_up(site)
         self.survey = newest_survey(self.db)
-        self.photos = {
-            row["id"]: Photo(
-                id=row["id"],
-                name=row["name"],
-                origin=row["origin"],
-                digest=row["digest"],
-                own_tags=Tags(**_tuples(row["tags"])),
-                geo=_tuples(row["geo"]) if row["geo"] else None,
-                fault=row["fault"],
-            )
-            for row in self._rows("photos", "ORDER BY id")
-        }
+        self.photos = {row["id"]: photo_of(row) for row in self._rows("photos", "ORDER BY id")}
 
     def close(self) -> None:
         self.db.close()
@@ -82,6 +84,10 @@ class Store:
         with transaction(self.db):
             self.db.execute("DELETE FROM arrivals")
             self.db.execute("INSERT INTO surveys (id, revision) VALUES (?, ?)", [number, former["revision"] + 1])
+
+    def photo_with(self, digest: str) -> Photo | None:
+        """In this survey."""
+        return next((photo for photo in self.photos.values() if photo.digest == digest), None)
 
     def survey_holding(self, digest: str) -> int | None:
         row = self.db.execute("SELECT survey FROM photos WHERE digest = ?", [digest]).fetchone()
@@ -188,20 +194,12 @@ class Store:
                 self.update_survey(finished=0)
 
     def lenses(self) -> dict[str, Lens]:
-        return {
-            row["key"]: Lens(
-                Camera(**_tuples(row["tagged"])), Camera(**_tuples(row["camera"])), bool(row["focal_known"])
-            )
-            for row in self._rows("lenses", "ORDER BY rowid")
-        }
+        return {row["key"]: lens_of(row) for row in self._rows("lenses", "ORDER BY rowid")}
 
     def poses(self) -> dict[int, tuple[int, Pose]]:
         """Each photo's piece and pose."""
-        return {
-            photo: (piece, Pose(np.array(json.loads(rotation)), np.array(json.loads(centre))))
-            for photo, piece, rotation, centre in self.db.execute("SELECT photo, piece, rotation, centre FROM poses")
-            if photo in self.photos
-        }
+        rows = self.db.query("SELECT * FROM poses")
+        return {row["photo"]: (row["piece"], pose_of(row)) for row in rows if row["photo"] in self.photos}
 
     def save_poses(self, poses: Mapping[int, tuple[int, Pose] | None], lenses: Mapping[str, Lens]) -> None:
         """In one transaction, for poses mean nothing without the lenses that they were solved with."""

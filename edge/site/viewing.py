@@ -8,11 +8,11 @@ import numpy as np
 from edge.ingest.screening import STRAY_M
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, migrations, newest_survey
+from edge.site.store import lens_of, pose_of
 from processing.geo.frame import WGS84
 from processing.photos.tags import Tags
 from processing.poses.camera import Camera, Pose
 from processing.poses.hints import lens_for
-from processing.poses.reconstruction import Lens
 from processing.surface.grid import Block
 
 
@@ -84,25 +84,13 @@ class SiteView:
     def solved(self) -> dict[int, tuple[Camera, Pose]]:
         """The photos on the map."""
         lenses = {
-            row["key"]: Lens(_camera(row["tagged"]), _camera(row["camera"]), bool(row["focal_known"]))
-            for row in self._rows("SELECT * FROM lenses WHERE survey = ? ORDER BY rowid")
+            row["key"]: lens_of(row) for row in self._rows("SELECT * FROM lenses WHERE survey = ? ORDER BY rowid")
         }
         rows = self._rows(
             "SELECT id, tags, rotation, centre FROM photos JOIN poses ON photo = id "
             "WHERE survey = ? AND state = 'mapped'"
         )
-        return {
-            row["id"]: (
-                lens_for(Tags(**json.loads(row["tags"])), lenses).camera,
-                Pose(np.array(json.loads(row["rotation"])), np.array(json.loads(row["centre"]))),
-            )
-            for row in rows
-        }
+        return {row["id"]: (lens_for(Tags(**json.loads(row["tags"])), lenses).camera, pose_of(row)) for row in rows}
 
     def _rows(self, query: str, *values: Any) -> list[dict[str, Any]]:
         return list(self._db.query(query, [self.survey["id"], *values])) if self.survey else []
-
-
-def _camera(text: str) -> Camera:
-    fields = json.loads(text)
-    return Camera(**fields | {"lens": tuple(fields["lens"])})
