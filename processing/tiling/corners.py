@@ -9,7 +9,6 @@ import numpy as np
 
 from processing.arrays import Array, inlined, kernel
 
-COLOURS = 2, 3, 4
 _CYCLES = {2: "0011", 3: "001021122", 4: "0011021331203223"}
 """De Bruijn cycles: each holds every pair once. In the even ones a pair and its reverse are an even way apart."""
 

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from processing.errors import OverflightError
-from processing.tiling.corners import COLOURS, in_atlas, slots, torus
+from processing.tiling.corners import in_atlas, slots, torus
 from processing.tiling.laying import Paving
 from processing.tiling.samples import evened, read_sample, tiles_of_clear_ground
 from processing.tiling.tileset import TileSet, make_tiles
 from tests.tiles import autocorrelation, edge_gradients, laid, meadow, share_error
+
+COLOURS = 2, 3, 4
 
 
 @pytest.fixture(scope="module")
