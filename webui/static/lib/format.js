@@ -1,4 +1,6 @@
 // Quantities as a person reads them.
+export const WINDS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
 export const plural = (count, noun, nouns = `${noun}s`) => `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
 
 export const distance = (m) => m >= 1000 ? `${(m / 1000).toFixed(2)} km` : `${m.toFixed(m < 100 ? 1 : 0)} m`;

@@ -1,8 +1,9 @@
 // The 3D screen.
 import { byId, onPress, setText } from "../lib/dom.js";
+import { CONTEXT } from "./canvas.js";
 import { doing, isUnderWay, isUnplaced, orderModel, watchModel } from "./making.js";
 import { TappedPoint } from "./point.js";
-import { CONTEXT, Viewer } from "./viewer.js";
+import { Viewer } from "./viewer.js";
 
 const NO_3D = ["This browser cannot show 3D", "Try another browser, or download mesh.glb under View."];
 const canDraw = Boolean(byId("scene").getContext("webgl2", CONTEXT));

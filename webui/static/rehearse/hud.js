@@ -1,12 +1,12 @@
 // What is drawn over the scene: labels, the compass, and the small map with its grid.
 import { MathUtils } from "three";
 import { byId, setText } from "../lib/dom.js";
+import { WINDS } from "../lib/format.js";
 import { digitsOf, toMgrs } from "../lib/mgrs.js";
 import { turned } from "../model/frame.js";
 import { COLOURS } from "./marks.js";
 
 const INK = "#0d1217", TAPE_PX = 28, PX_A_DEGREE = 2.4, EDGE_PX = 8, SHOWN_ON_FOOT_M = 130;
-const WINDS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
 export class Hud {
   large = false;

@@ -1,11 +1,11 @@
 // The Land tab: clear circles, and what stands round each.
 import { Vector3 } from "three";
 import { byId, element } from "../lib/dom.js";
-import { distance } from "../lib/format.js";
+import { distance, WINDS } from "../lib/format.js";
 import { toMgrs } from "../lib/mgrs.js";
 import { ask, change, keptUp, onChange, show } from "./show.js";
 
-const WINDS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"], AROUND_M = 100, SIDES = 48;
+const AROUND_M = 100, SIDES = 48;
 const letter = (number) => String.fromCharCode(65 + number);
 
 function card({ at: [lon, lat], clear_m, slope_deg, sectors }, number) {

@@ -1,10 +1,10 @@
-// The canvas. A frame is drawn only when something has changed, and shadows take a frame of their own.
-import { DepthTexture, LessEqualCompare, LinearFilter, OrthographicCamera, PerspectiveCamera, RedFormat, Scene, Vector3, WebGLRenderer, WebGLRenderTarget } from "three";
+// The scene on a canvas. Shadows take a frame of their own.
+import { DepthTexture, LessEqualCompare, LinearFilter, OrthographicCamera, RedFormat, Scene, Vector3, WebGLRenderTarget } from "three";
 import { byId } from "../lib/dom.js";
-import { CONTEXT } from "../model/viewer.js";
+import { Canvas } from "../model/canvas.js";
 import { shared } from "./looks.js";
 
-const FIELD_DEG = 55, MOST_PIXEL_RATIO = 2, LONGEST_FRAME_S = 0.5;
+const FIELD_DEG = 55, LONGEST_FRAME_S = 0.5;
 const SHADOW_PX = 2048, LEAST_SHADOWED_M = 80, SHADOW_DEPTH_M = 1500;
 
 function depthTarget(side) {
@@ -12,8 +12,7 @@ function depthTarget(side) {
   return new WebGLRenderTarget(side, side, { depthTexture, format: RedFormat });
 }
 
-export class Stage {
-  camera = new PerspectiveCamera(FIELD_DEG);
+export class Stage extends Canvas {
   scene = new Scene();
   world = null;
   // While a sensor's picture covers the scene, only its depth is drawn.
@@ -29,14 +28,12 @@ export class Stage {
   #spare = depthTarget(1);
   #shadowed = null;
   #justShadowed = false;
-  #due = false;
   #lastMs = null;
 
   constructor(canvas) {
-    this.renderer = new WebGLRenderer({ canvas, context: canvas.getContext("webgl2", CONTEXT) });
+    super(canvas, FIELD_DEG);
     this.camera.rotation.order = "YXZ";
     this.onResize = () => {};
-    new ResizeObserver(() => this.resize()).observe(canvas);
     for (const change of ["webglcontextlost", "webglcontextrestored"]) {
       canvas.addEventListener(change, () => {
         byId("lost").hidden = !this.lost;
@@ -45,44 +42,21 @@ export class Stage {
     }
   }
 
-  get lost() {
-    return this.renderer.getContext().isContextLost();
-  }
-
-  redraw = () => {
-    if (!this.#due) requestAnimationFrame(() => this.#draw());
-    this.#due = true;
-  };
-
   relight() {
     this.#shadowed = null;
     this.redraw();
   }
 
-  resize() {
-    const { clientWidth, clientHeight } = this.renderer.domElement;
-    if (!clientWidth || !clientHeight) return;
-    this.renderer.setDrawingBufferSize(clientWidth, clientHeight, Math.min(devicePixelRatio, MOST_PIXEL_RATIO));
-    this.camera.aspect = clientWidth / clientHeight;
+  resized() {
     this.onResize();
     this.redraw();
   }
 
-  // The point of the scene at a pixel of the canvas, if there is one.
-  pointAt(x, y) {
-    const { clientWidth, clientHeight } = this.renderer.domElement, { position } = this.camera;
-    const along = new Vector3(2 * x / clientWidth - 1, 1 - 2 * y / clientHeight, 0).unproject(this.camera).sub(position);
-    return this.world.meet(position, along.normalize());
+  meet(origin, direction) {
+    return this.world.meet(origin, direction);
   }
 
-  // Null if it is behind the camera.
-  pixelOf(point) {
-    const { clientWidth, clientHeight } = this.renderer.domElement, { x, y, z } = point.clone().project(this.camera);
-    return Math.abs(z) < 1 ? [(1 + x) * clientWidth / 2, (1 - y) * clientHeight / 2] : null;
-  }
-
-  #draw() {
-    this.#due = false;
+  draw() {
     const { world, camera } = this, nowMs = performance.now();
     if (!world) return;
     const seconds = Math.min((nowMs - (this.#lastMs ?? nowMs - 16)) / 1000, LONGEST_FRAME_S);
