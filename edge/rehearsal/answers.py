@@ -85,10 +85,11 @@ def sight(root: Path, ask: SightAsk) -> dict[str, Any]:
     colours, lines = np.zeros((256, 4), np.uint8), []
     colours[list(_SHED_COLOURS)] = np.array(list(_SHED_COLOURS.values()))[:, [2, 1, 0, 3]]
     watchers = [Watcher(ground.frame.xy_of(each.at), each.height_m) for each in ask.watchers]
-    for watcher in watchers if ask.to else ():
-        verdict, cause_m, ends = line_of_sight(field, watcher, ground.frame.xy_of(ask.to), ask.target_m)
-        figures = {"length_m": round(float(np.linalg.norm(ends[1, :2] - ends[0, :2])), 1), "cause_m": cause_m}
-        lines.append({"verdict": VERDICTS[verdict], "ends": ground.places(ends)} | figures)
+    if ask.to:
+        for watcher in watchers:
+            verdict, cause_m, ends = line_of_sight(field, watcher, ground.frame.xy_of(ask.to), ask.target_m)
+            figures = {"length_m": round(float(np.linalg.norm(ends[1, :2] - ends[0, :2])), 1), "cause_m": cause_m}
+            lines.append({"verdict": VERDICTS[verdict], "ends": ground.places(ends)} | figures)
     return {
         "picture": "data:image/png;base64," + base64.b64encode(cv2.imencode(".png", colours[shed])[1].data).decode(),
         "box": field.grid.bounds,
