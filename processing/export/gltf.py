@@ -59,6 +59,20 @@ class Part:
         return replace(self, vertices=self.vertices[used], faces=faces, normals=self.normals[used], uvs=uvs)
 
 
+def linear_from_srgb(colour: Sequence[int]) -> list[float]:
+    """glTF's factors are linear. The curve is that of IEC 61966-2-1."""
+    shares = np.divide(colour, 255)
+    return np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4).round(4).tolist()
+
+
+def srgb_from_linear(factor: Sequence[float] | Array) -> tuple[int, int, int]:
+    """Without its alpha."""
+    linear = np.asarray(factor[:3], float)
+    shares = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    red, green, blue = np.rint(255 * shares).astype(int).tolist()
+    return red, green, blue
+
+
 def joined(parts: Sequence[Part]) -> tuple[Array, Array, Array]:
     """The vertices, normals and faces of them all, as one mesh."""
     firsts = np.cumsum([0, *(len(part.vertices) for part in parts)])
@@ -160,7 +174,7 @@ class Gltf:
 
     def _material(self, look: Look) -> int:
         if look not in self._known:
-            colour = [round((each / 255) ** 2.2, 4) for each in look.colour]
+            colour = linear_from_srgb(look.colour)
             surface = {"baseColorFactor": [*colour, int(not look.unseen)], "metallicFactor": 0}
             surface |= {"roughnessFactor": _ROUGHNESS.get(look.surface, 1)}
             if look.picture:

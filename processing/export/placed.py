@@ -13,7 +13,7 @@ import numpy as np
 from processing.arrays import Array
 from processing.errors import OverflightError
 from processing.export.glb import COMPONENTS
-from processing.export.gltf import Gltf, Look, Part
+from processing.export.gltf import Gltf, Look, Part, srgb_from_linear
 
 _TYPES = {code: name for name, code in COMPONENTS.items()}
 
@@ -68,11 +68,11 @@ def _read(data: bytes) -> list[Placed]:
     def look(index: int) -> Look:
         material = tree["materials"][index]
         surface, picture = material["pbrMetallicRoughness"], None
-        red, green, blue = (round(255 * each ** (1 / 2.2)) for each in surface.get("baseColorFactor", [1] * 3)[:3])
+        colour = srgb_from_linear(surface.get("baseColorFactor", [1] * 3))
         if texture := surface.get("baseColorTexture"):
             picture = view(tree["images"][tree["textures"][texture["index"]]["source"]]["bufferView"])
         name = material.get("extras", {}).get("surface", "ground")
-        return Look(name, (red, green, blue), picture, material.get("alphaMode") == "MASK")
+        return Look(name, colour, picture, material.get("alphaMode") == "MASK")
 
     def part(primitive: dict[str, Any]) -> Part:
         found = {name: array(index) for name, index in primitive["attributes"].items()}

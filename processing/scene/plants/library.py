@@ -13,7 +13,7 @@ import numpy as np
 import trimesh
 
 from processing.errors import OverflightError
-from processing.export.gltf import Gltf, Look, Part
+from processing.export.gltf import Gltf, Look, Part, srgb_from_linear
 from processing.scene.plants.finding import Form, Plant
 from processing.scene.plants.shapes import LEVELS, plant_parts
 
@@ -117,9 +117,7 @@ def _part(mesh: trimesh.Trimesh) -> Part:
         image.convert("RGBA").save(stream := io.BytesIO(), "PNG")
         picture = stream.getvalue()
     linear = getattr(material or mesh.visual, "baseColorFactor" if material else "main_color", None)
-    red, green, blue = (
-        (255,) * 3 if linear is None else (round(255 * (int(each) / 255) ** (1 / 2.2)) for each in linear[:3])
-    )
+    colour = (255, 255, 255) if linear is None else srgb_from_linear(np.divide(linear, 255))
     vertices, normals = (np.array(each)[:, [0, 2, 1]] * (1, -1, 1) for each in (mesh.vertices, mesh.vertex_normals))
-    look = Look("leaves", (red, green, blue), picture, cut_out=True)
+    look = Look("leaves", colour, picture, cut_out=True)
     return Part(vertices, np.array(mesh.faces), normals, look, np.array(uvs) * (1, -1) + (0, 1) if picture else None)
