@@ -60,9 +60,11 @@ def remake(root: Path, corners: Corners) -> None:
 
 
 def rename(root: Path, names: list[str]) -> None:
-    if len(names) != len((tiles := _draft(Site(root))).names) or set(names) - set(materials(Site(root).materials)):
-        raise OverflightError("Give one of the site's materials for each of the sample's.")
-    _keep(Site(root), replace(tiles, names=tuple(names)))
+    tiles = _draft(site := Site(root))
+    fitting = {name for name, each in materials(site.materials).items() if {"ground", "road"} & set(each.uses)}
+    if len(names) != len(tiles.names) or set(names) - fitting:
+        raise OverflightError("Give one of the site's materials for ground or roads for each of the sample's.")
+    _keep(site, replace(tiles, names=tuple(names)))
 
 
 def use(root: Path) -> None:
