@@ -60,9 +60,11 @@ def remake(root: Path, corners: Corners) -> None:
 
 
 def rename(root: Path, names: list[str]) -> None:
-    if len(names) != len((tiles := _draft(Site(root))).names) or set(names) - set(materials(Site(root).materials)):
-        raise OverflightError("Give one of the site's materials for each of the sample's.")
-    _keep(Site(root), replace(tiles, names=tuple(names)))
+    tiles = _draft(site := Site(root))
+    fitting = {name for name, each in materials(site.materials).items() if {"ground", "road"} & set(each.uses)}
+    if len(names) != len(tiles.names) or set(names) - fitting:
+        raise OverflightError("Give one of the site's materials for ground or roads for each of the sample's.")
+    _keep(site, replace(tiles, names=tuple(names)))
 
 
 def use(root: Path) -> None:
@@ -89,9 +91,7 @@ def _sample(site: Site, recipe: Recipe) -> tuple[Array, Array | None]:
     frame, pixel_m = placed_frame(site), (site.read_report() or {}).get("ortho_m")
     if not (pixel_m and (path := site.products / "ortho.tif").exists()):
         raise OverflightError("This site has no finished map. Choose a file, or wait for the map.")
-    box = Box.around(np.nan_to_num(frame.xy(recipe.at[1], recipe.at[0]), nan=1e8).clip(-1e8, 1e8)[None]).grown(
-        recipe.width_m / 2
-    )
+    box = Box.around(frame.xy_of([recipe.at])).grown(recipe.width_m / 2)
     side, size = min(round(recipe.width_m / pixel_m), LONGEST_PX), recipe.size or SIZES[0]
     if side < ROOM * size:
         raise OverflightError(
