@@ -30,9 +30,11 @@ _LAST_THRESHOLD = 1e-9 * 102**_AGGRESSION
 def mesh_block(
     block: Block, rough: Rough, volumes: Mapping[Block, Path], samples: Path | None, cloud: Path, out: Path
 ) -> None:
-    vertices, faces = extract_surface(read_volume(block, volumes), covered(rough.meshed), corner(block))
-    vertices -= corner(block)
-    fewer, faces = decimate(vertices, faces)
+    fine, coarse = [], []
+    for vertices, faces in extract_surface(read_volume(block, volumes), covered(rough.meshed), corner(block)):
+        fine.append(vertices - corner(block))
+        coarse.append(decimate(fine[-1], faces))
+    vertices, (fewer, faces) = np.vstack(fine), _welded(coarse)
     backed, measured, colours = np.zeros(len(vertices), bool), np.zeros(len(faces), bool), np.zeros((0, 3), np.uint8)
     if samples and len((found := Samples.load(samples)).places):
         tree = KDTree(found.places, balanced_tree=False, compact_nodes=False)
@@ -58,6 +60,15 @@ def decimate(vertices: Array, faces: Array) -> tuple[Array, Array]:
         vertices * scale, faces, target_count=1, agg=_AGGRESSION, preserve_border=True
     )
     return fewer / scale, faces
+
+
+def _welded(strips: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    if len(strips) == 1:
+        return strips[0]
+    vertices, places = np.unique(
+        np.vstack([points[faces.ravel()] for points, faces in strips]), axis=0, return_inverse=True
+    )
+    return vertices, places.reshape(-1, 3)
 
 
 def _near(tree: KDTree, reaches: Array, places: Array) -> tuple[Array, Array]:

@@ -10,8 +10,10 @@ from processing.depth.depthmap import NODE, DepthMap, lattice
 from processing.depth.foliage import PicturePair, with_foliage
 from processing.geo.attitude import camera_from_site
 from processing.geo.frame import SiteFrame
+from processing.mesh import nets
 from processing.mesh.chunk import Chunk
 from processing.mesh.shape import build_shape
+from processing.mesh.volume import Volume
 from processing.photos.tags import Tags
 from processing.poses.camera import Pose
 from processing.poses.picture import Picture
@@ -69,3 +71,19 @@ def test_a_crown_that_no_patch_matches_is_filled_in_unless_another_photo_sees_th
     assert np.mean(np.abs(heights_m[hole] - 12) < 0.3) > 0.9
     assert np.abs(heights_m[~hole]).max() < 1e-3
     assert np.isnan(with_foliage(own, pairs, [depth_of_ground(second, False)])["range"][hole]).all()
+
+
+def test_a_surface_in_strips_is_the_same_surface(monkeypatch):
+    random, side = np.random.default_rng(0), 20
+    counts = np.full((side, side), 6)
+    values = random.integers(-127, 127, counts.sum()).astype(np.int8)
+    volume = Volume(random.integers(0, 3, (side, side)), counts, counts.cumsum().reshape(side, side) - 6, values)
+
+    def triangles():
+        strips = list(nets.extract_surface(volume, np.ones((18, 18), bool), np.array([256, -512, 0])))
+        return len(strips), sorted(each.tobytes() for vertices, faces in strips for each in vertices[faces])
+
+    one, whole = triangles()
+    monkeypatch.setattr(nets, "_MOST_EDGES", 500)
+    many, joined = triangles()
+    assert one == 1 < 5 < many and joined == whole
