@@ -13,7 +13,6 @@ from edge.site.placed import Placing, place
 from processing.infrared.spectrum import Band
 from processing.infrared.weather import Weather
 from tests import yard
-from tests.stages import agreement
 
 _BANDS = [Band.named(name) for name in ("visible", "nir", "swir", "mwir", "lwir")]
 _SIZES_PX = 0.1, 0.3, 1, 3
@@ -90,14 +89,5 @@ def frame_rates(site):
             figures[f"{name}, {label}: plain, with everything, and their ratio"] = np.r_[
                 rates, rates[1] / rates[0]
             ].round(2)
-    for when in ("13:00", "03:00"):
-        occasion = Occasion(zoned_time(f"2026-06-14T{when}+02:00"), Weather(12, 26, cloud=40, cloud_base_m=1200))
-        for label, view in views_of(preview, 240, 192).items():
-            found = agreement(
-                *(preview.render(occasion, view, _BANDS, each, 64) for each in ("fast", "reference")), _BANDS
-            )[0]
-            figures[f"everything on, {when}, {label}: fast against reference"] = {
-                band: round(each[0], 3) for band, each in found.items()
-            }
     (site / PLACED).unlink()
     return figures

@@ -29,6 +29,7 @@ FRAME = SiteFrame.around(47.3, 8.2)
 HALF_SIDE_M = 40
 PACE_S = 1.5
 _PATIENCE_S = 600
+_MOST_SIDE_PX = 6000
 _CACHE = Path(__file__).with_name("cache")
 _SOURCES = Path(__file__).parents[1] / "mission" / "sim"
 _GPS_M, _GPS_MEMORY, _GIMBAL_DEG = 0.7, 0.98, 0.7
@@ -118,8 +119,11 @@ class Truth:
 
     def _sample(self, path, xy):
         with rasterio.open(path) as raster:
+            step = max(raster.shape) // _MOST_SIDE_PX + 1
             columns, rows = ~raster.transform * (xy[..., 0] + self.frame.east_m, xy[..., 1] + self.frame.north_m)
-            values = raster.read(1, masked=True).astype(float).filled(np.nan)
+            values = raster.read(1, masked=True, out_shape=tuple(side // step for side in raster.shape))
+            columns, rows = columns * values.shape[1] / raster.width, rows * values.shape[0] / raster.height
+        values = values.astype(float).filled(np.nan)
         return ndimage.map_coordinates(values, [rows - 0.5, columns - 0.5], order=0, cval=np.nan)
 
     def height_errors_m(self):
