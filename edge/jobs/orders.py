@@ -17,7 +17,7 @@ from processing.errors import OverflightError
 from processing.poses.picture import Quality
 
 MOST_PHOTOS = 5000
-_WORKING_BYTES_A_PHOTO = 10_000_000
+_WORKING_BYTES_A_PHOTO = 8_000_000
 """Of cache and products."""
 
 

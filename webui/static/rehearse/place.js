@@ -31,7 +31,7 @@ function fillForm({ elements }, values) {
 
 export function placeTool({ stage, frame, marks }) {
   const { world } = stage, props = new Props(frame, world.terrain, world.box.min.y), form = byId("placing");
-  let placed = [], chosen = null, labelled = false;
+  let placed = [], chosen = null, labelled = false, filled = null;
   const timeline = new Timeline(stage, byId("action-timeline"), (seconds) => change({ seconds: Number(seconds.toFixed(2)) }), () => {});
   const current = () => placed.find(({ id }) => id === chosen);
   const called = (entry) => `${title(entry.placing.kind)} ${placed.filter(({ placing }) => placing.kind === entry.placing.kind).findIndex(({ id }) => id === entry.id) + 1}`;
@@ -50,7 +50,9 @@ export function placeTool({ stage, frame, marks }) {
     }));
     move();
     if (!form) return;
-    if (chosen) fillForm(form, current().placing);
+    const stored = JSON.stringify(current());
+    if (chosen && stored !== filled) fillForm(form, current().placing); // News of the others must not undo what is being typed.
+    filled = stored;
     const kind = form.elements.kind.value;
     for (const part of form.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(kind);
     setText(byId("on-means"), statesOf(kind)[0]);
