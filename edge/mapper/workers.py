@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
 import cv2
@@ -26,12 +27,22 @@ Done = Callable[[Exception | None], None]
 """Called in the mapper's thread when a task ends, with what it raised. A task's result is the file that it writes."""
 
 
+class _Process(SpawnProcess):
+    def terminate(self) -> None:
+        """Workers ignore SIGTERM, and those of a broken pool may wait for ever on a lock that the dead one held."""
+        self.kill()
+
+
+class _Spawning(SpawnContext):
+    Process = _Process
+
+
 def worker_count() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
 
 
 def process_pool() -> Executor:
-    pool = ProcessPoolExecutor(worker_count(), multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(worker_count(), _Spawning(), _start_worker)
     # Workers inherit the mask, so a Ctrl-C cannot reach them before they have set it aside.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     for _ in range(worker_count()):  # Workers start on demand, and the first photo should not wait for that.

@@ -1,17 +1,21 @@
 """Second runs, kills, and folders that are still being written."""
 
 import json
+import multiprocessing
 import os
 import shutil
 import signal
 import sqlite3
 import subprocess
+import time
+from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
 
 import psutil
 import pytest
 
 from edge.mapper.run import MapRequest, map_photos
+from edge.mapper.workers import process_pool
 from edge.site.folder import Site
 from processing.errors import OverflightError
 from tests.surveys import CAPTURES, OVERFLIGHT, InlineExecutor, Mapped, run_map, wait_for
@@ -85,6 +89,16 @@ def test_a_killed_run_goes_on_from_where_it_was(photos, site, start):
     resumed = run_map(photos, site)
     resumed.assert_true_to_the_world()
     assert resumed.tasks.count("prepare_photo") <= 12 - solved
+
+
+def test_a_broken_pool_leaves_no_worker_behind():
+    before, pool = set(multiprocessing.active_children()), process_pool()
+    first, *others = set(multiprocessing.active_children()) - before
+    busy = [pool.submit(time.sleep, 60) for _ in (first, *others)]
+    wait_for(lambda: all(psutil.Process(each.pid).nice() > os.nice(0) or os.nice(0) == 19 for each in others))
+    first.kill()
+    assert isinstance(busy[0].exception(30), BrokenExecutor)
+    wait_for(lambda: not set(multiprocessing.active_children()) - before, 20)
 
 
 @pytest.mark.slow
