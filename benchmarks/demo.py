@@ -1,18 +1,16 @@
 """The demo, from the command to the finished map."""
 
 import json
-import sys
-from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.measure import Measured
+from benchmarks.measure import overflight
 from mission.formats.tlog import read_triggers
 
 
 def demo(_, work):
     site = work / "site"
-    run = Measured(Path(sys.executable).with_name("overflight"), "demo", "--no-serve", "--out", site).wait()
+    run = overflight("demo", "--no-serve", "--out", site).wait()
     report = json.loads((site / "products" / "report.json").read_text())
     with Image.open(next((site / "photos").iterdir())) as photo:
         megapixels = photo.width * photo.height / 1e6

@@ -1,13 +1,10 @@
 """What each export of a site costs, and how far its ground is from dtm.tif."""
 
-import sys
-from pathlib import Path
-
 import numpy as np
 import rasterio
 from scipy import ndimage
 
-from benchmarks.measure import Measured
+from benchmarks.measure import overflight
 from edge.export.catalogue import FORMATS
 from edge.export.run import subject_of
 from edge.site.folder import Site
@@ -25,8 +22,7 @@ def exports(site, work):
         made[name] = work / f"{name}{form.suffix or ''}"
         options = ("--dem", dem) * ("dem" in form.options)
         options += ("--server", "http://127.0.0.1:8080", "--data", work / "data") * (name == "mapsource")
-        command = Path(sys.executable).with_name("overflight"), "export", site, "--format", name, "--out", made[name]
-        run = Measured(*command, *options).wait()
+        run = overflight("export", site, "--format", name, "--out", made[name], *options).wait()
         size = sum(path.stat().st_size for path in (made[name], *made[name].rglob("*")))
         figures[f"{name}: s, GB of memory and MB"] = np.round([run.wall_s, run.peak_gb, size / 1e6], 2).tolist()
     return figures | _heights(site, made) | _step(site, dem) | {"gltf-validator's errors": gltf_faults(made["gltf"])}

@@ -14,7 +14,6 @@ from benchmarks.live import keep_pace
 from benchmarks.measure import overflight, overflight_map
 from benchmarks.renderers import previews
 from edge.site.folder import Site
-from mission.plan import Region
 from mission.planning.equipment import find_camera
 from mission.planning.planner import PlanRequest, make_plan
 
@@ -23,9 +22,8 @@ _PACE_S = 1.25
 
 
 def _plan(half_side_m):
-    square = tuple(village.place(half_side_m * x, half_side_m * y) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
     flying = {"height_m": 15, "speed_m_s": 5, "front_overlap": 0.58, "side_overlap": 0.64}
-    return make_plan(PlanRequest((Region(square),), find_camera("gopro-hero3"), **flying))
+    return make_plan(PlanRequest((village.square(half_side_m),), find_camera("gopro-hero3"), **flying))
 
 
 def paper_photos():

@@ -1,8 +1,6 @@
 """The scene of the simulated village, from its photos and five control points, against the truth."""
 
 import json
-import sys
-from pathlib import Path
 
 import numpy as np
 import rasterio
@@ -11,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.effects import frame_rates
 from benchmarks.exports import exports
-from benchmarks.measure import Measured, overflight_map
+from benchmarks.measure import overflight, overflight_map
 from benchmarks.rehearsal import rehearsal
 from benchmarks.renderers import previews
 from benchmarks.surveyed import FRAME, Surveyed
@@ -38,7 +36,7 @@ def village(seed, side_m, _, work):
 
 
 def scene_of(survey, site):
-    run, products = Measured(Path(sys.executable).with_name("overflight"), "scene", site).wait(), site / "products"
+    run, products = overflight("scene", site).wait(), site / "products"
     things, summary = survey.village.things(200), json.loads((products / "scene.json").read_text())
     costs = {"wall, s": run.wall_s, "CPU-s": run.cpu_s, "peak memory, GB": run.peak_gb}
     costs |= {key: summary[key] for key in ("area_m2", "triangles")}

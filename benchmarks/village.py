@@ -41,12 +41,15 @@ def place(east_m, north_m):
     return lat, lon
 
 
+def square(half_side_m):
+    return Region(tuple(place(half_side_m * x, half_side_m * y) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))))
+
+
 def village_plan(camera="simulator", passes=("high", "nadir", "oblique", "orbit")):
-    square = tuple(
-        place(HALF_SIDE_M * east, HALF_SIDE_M * north) for east, north in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-    )
     orbits = (OrbitTarget((place(-25, 25),)),) if "orbit" in passes else ()
-    return make_plan(PlanRequest((Region(square),), find_camera(camera), height_m=60, passes=passes, orbits=orbits))
+    return make_plan(
+        PlanRequest((square(HALF_SIDE_M),), find_camera(camera), height_m=60, passes=passes, orbits=orbits)
+    )
 
 
 def exposures(places, home_alt_m):

@@ -50,7 +50,8 @@ class Drawing:
         self.shots: dict[int, Shot] = {}
         self.failures, self.coarse = 0, False
         self.seconds_drawing = 0.0
-        self._planners = {size: Planner(size) for size in [store.survey["pixel_m"] or 0.0]}
+        pixel_m = store.survey["pixel_m"] or 0.0
+        self._planners = {pixel_m: Planner(pixel_m)}
         """By their pixel's size: the map's own, and perhaps an overview's."""
         self._in_overview: set[int] = set()
         self._exposures: dict[int, Exposure] = {}
@@ -60,8 +61,7 @@ class Drawing:
         self._partners: dict[int, set[int]] = defaultdict(set)
         self._pairs_wanted: dict[PairKey, tuple[View, View, Array]] = {}
         self._pairs_running: set[PairKey] = set()
-        for path in site.depth(0, 0).parent.glob("*-*.npy"):
-            first, second = map(int, path.stem.split("-"))
+        for first, second in site.depth_pairs():
             self._pair_up(first, second)
             self._pairs_of[first].add((first, second))
 
@@ -93,7 +93,8 @@ class Drawing:
         """Catch up with the solver."""
         earlier, self.shots = self.shots, {shot.id: shot for shot in on_site(self._reconstruction)}
         for photo in earlier.keys() - self.shots.keys():
-            self._shifted = self._shifted.union(*(planner.drop(photo) for planner in self._planners.values()))
+            for planner in self._planners.values():
+                self._shifted |= planner.drop(photo)
             self._owed.pop(photo, None)
         if not self.shots:
             return

@@ -70,8 +70,7 @@ def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
 
 
 def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:
-    latest = next((shot for shot in reversed(reconstruction.shots.values()) if shot.solved), None)
-    return _tagged_height_m(hint) or (latest.height_m if latest else USUAL_HEIGHT_M)
+    return _tagged_height_m(hint) or _latest_height_m(reconstruction)
 
 
 def choose_neighbours(reconstruction: Reconstruction, shot: Shot, count: int, least_overlap: float) -> list[Shot]:
@@ -97,7 +96,7 @@ def _circles(reconstruction: Reconstruction, shots: Sequence[Shot]) -> Array:
     """Each footprint as x, y and radius, or NaN. A circle needs no yaw, the tag most often wrong."""
     places, axes = np.full((len(shots), 2), np.nan), np.tile([0, 0, -1.0], (len(shots), 1))
     heights, depths = np.full((2, len(shots)), np.nan)
-    by_pose, usual_m = shots[0].solved or shots[0].hint.xy is None, guessed_height_m(reconstruction, Hint())
+    by_pose, usual_m = shots[0].solved or shots[0].hint.xy is None, _latest_height_m(reconstruction)
     for row, shot in enumerate(shots):
         if shot.solved and (by_pose or shot.hint.xy is None):
             places[row], axes[row] = shot.pose.centre[:2], shot.pose.rotation[2]
@@ -113,3 +112,8 @@ def _circles(reconstruction: Reconstruction, shots: Sequence[Shot]) -> Array:
 
 def _tagged_height_m(hint: Hint) -> float | None:
     return hint.above_ground_m if hint.above_ground_m is not None and hint.above_ground_m > 5 else None
+
+
+def _latest_height_m(reconstruction: Reconstruction) -> float:
+    latest = next((shot for shot in reversed(reconstruction.shots.values()) if shot.solved), None)
+    return latest.height_m if latest else USUAL_HEIGHT_M

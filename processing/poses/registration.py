@@ -40,7 +40,6 @@ def false_links(reconstruction: Reconstruction, shot: Shot) -> list[Shot]:
 
     Poses that both fit their GPS cannot have drifted by so much.
     """
-
     found = []
     if shot.piece and (placement := shot.piece.placement):
         torn = torn_links(reconstruction, shot)

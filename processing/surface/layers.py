@@ -26,7 +26,8 @@ class Layers:
         pixel_m = min(files).pixel_m
         self._fine = {block: path for block, path in files.items() if block.pixel_m == pixel_m}
         self._coarse = {block: (path, 0) for block, path in files.items() if block.pixel_m != pixel_m}
-        self._identity = uuid4().hex
+        identity, kinds = uuid4().hex, (True, False) if self._coarse else ()
+        self._overview = {colour: Mosaic([Blocks(self._coarse, colour, identity)], colour) for colour in kinds}
         self._agreement_m = _AGREEMENT_CELLS * max(files).cell_m
         middles = np.vstack([block.xy(np.array([BLOCK_CELLS / 2]))[0] for block in self._fine])
         self.blocks = list(blocks_over(np.vstack([middles, cameras]), pixel_m) if self._coarse else self._fine)
@@ -64,7 +65,7 @@ class Layers:
 
     def _under(self, block: Block, side: int) -> Array:
         colour, box = side == BLOCK_PX, Box.around(block.xy(np.array([0, BLOCK_CELLS])).reshape(-1, 2))
-        return Mosaic([Blocks(self._coarse, colour, self._identity)], colour).warped(box.corners, (side, side))
+        return self._overview[colour].warped(box.corners, (side, side))
 
 
 def _measured(block: Block, path: Path, believed: Array | None = None) -> tuple[Array, Array]:
