@@ -67,9 +67,11 @@ def map_command(
     Example:
       overflight map /media/card --out site --quality standard
     """
-    from edge.cli.terminal import print_report, progress_display
-    from edge.mapper.run import MapRequest, map_photos
-    from edge.mapper.workers import process_pool
+    from edge.mapper.workers import loading, process_pool
+
+    with loading():
+        from edge.cli.terminal import print_report, progress_display
+        from edge.mapper.run import MapRequest, map_photos
 
     if pace is not None and math.isnan(pace):
         raise click.BadParameter("give a number of seconds.", param_hint="--pace")

@@ -1,6 +1,7 @@
 """The pool that runs per-photo and per-block tasks, and outlives the death of a worker."""
 
 import ctypes
+import gc
 import importlib
 import multiprocessing
 import os
@@ -8,16 +9,14 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
-import cv2
 from threadpoolctl import threadpool_limits
-
-from processing.poses.camera import Camera
 
 _MOST_WORKERS = 8
 _TASK_MODULES = ("processing.poses.matching", "processing.prepare", "processing.surface.blocks")
@@ -51,8 +50,21 @@ def process_pool() -> Executor:
     return pool
 
 
+@contextmanager
+def loading() -> Iterator[None]:
+    """For a process's first imports: searching them for garbage, then and ever after, is a third of their cost."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def use_one_thread() -> None:
     """Tasks already fill the cores, and threads within them only spin."""
+    import cv2
+
     cv2.setNumThreads(1)
     threadpool_limits(1)
 
@@ -67,9 +79,12 @@ def tune_worker() -> None:
     libc = ctypes.CDLL(None)
     libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
     libc.mallopt(_M_TRIM_THRESHOLD, 200 << 20)
-    for module in _TASK_MODULES:
-        importlib.import_module(module)
-    Camera.ideal(2, 2, 1).rays([0, 0])  # The first kernel to be loaded also starts numba, which is slow.
+    with loading():
+        from processing.poses.camera import Camera
+
+        for module in _TASK_MODULES:
+            importlib.import_module(module)
+        Camera.ideal(2, 2, 1).rays([0, 0])  # The first kernel to be loaded also starts numba, which is slow.
     use_one_thread()
 
 
