@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from processing.arrays import Array, kernel
+from processing.depth.semiglobal import semi_global
 from processing.files import whole_file
 from processing.photos.contrast import even_contrast
 from processing.photos.pixels import read_pixels
@@ -22,7 +23,6 @@ _STEP_PX, _MAP_STEP_PX = 2, 8
 _MAX_DISPARITIES = 320
 MAX_TANGENT = 1.2
 """Only a fisheye sees further from its axis, and its rectified rim would be most of the work."""
-_BLOCK_PX = 5
 FULL_SCALE = 65535
 _PARALLEL_COSINE = 0.77
 """Of 40 degrees, so that an oblique photo is never paired with one that looks down."""
@@ -113,36 +113,19 @@ def _match(left: Array, right: Array, count: int, near_ground: float) -> tuple[A
     the trees. The pass at full size then need only search the heights at which most things stand.
     """
     halves = cv2.pyrDown(left), cv2.pyrDown(right)
-    coarse = 2 * _semi_global(*halves, count // 2, speckle_px=120, uniqueness=6)
+    coarse = 2 * semi_global(*halves, count // 2, step=2, lead=0.05, speckle_nodes=30)
+    coarsest = 4 * semi_global(*map(cv2.pyrDown, halves), count // 4, step=1, lead=0.05, speckle_nodes=80)
     found = coarse[np.isfinite(coarse)]
     most = max(near_ground, np.quantile(found, 0.9) + 8 if len(found) else 0)
-    fine_count = int(np.clip(16 * math.ceil(most / 16), 16, count))
+    fine_count = int(np.clip(32 * math.ceil(most / 32), 32, count))
     spare = count - fine_count
-    fine = np.full(left.shape, np.nan, np.float32)
-    fine[:, spare:] = _semi_global(left[:, spare:], right[:, spare:], fine_count, speckle_px=150, uniqueness=12)
-    fine = fine[::_STEP_PX, ::_STEP_PX]
-    sharp = np.isfinite(fine) & ~(np.abs(fine - coarse) > 4)
-
-    coarsest = 4 * _semi_global(cv2.pyrDown(halves[0]), cv2.pyrDown(halves[1]), count // 4, speckle_px=80, uniqueness=6)
-    coarsest = coarsest.repeat(2, axis=0).repeat(2, axis=1)[: len(coarse), : coarse.shape[1]]
-    return np.where(sharp, fine, np.where(np.isfinite(coarse), coarse, coarsest)), sharp
-
-
-def _semi_global(left: Array, right: Array, count: int, speckle_px: int, uniqueness: int) -> Array:
-    matcher = cv2.StereoSGBM.create(
-        numDisparities=count,
-        blockSize=_BLOCK_PX,
-        P1=16 * _BLOCK_PX**2,
-        P2=96 * _BLOCK_PX**2,
-        disp12MaxDiff=1,
-        preFilterCap=63,
-        uniquenessRatio=uniqueness,
-        speckleWindowSize=speckle_px,
-        speckleRange=1,
-        mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
+    fine = semi_global(left[:, spare:], right[:, spare:], fine_count, _STEP_PX, lead=0.11, speckle_nodes=38)
+    fine = np.pad(fine, ((0, 0), (spare // _STEP_PX, 0)), constant_values=np.nan)
+    coarse, coarsest = (
+        each.repeat(2, axis=0).repeat(2, axis=1)[: len(fine), : fine.shape[1]] for each in (coarse, coarsest)
     )
-    disparity = matcher.compute(left, right) / np.float32(16)
-    return np.where((disparity > 0.5) & (disparity < count - 1.5), disparity, np.nan)
+    sharp = np.isfinite(fine) & ~(np.abs(fine - coarse) > 4)
+    return np.where(sharp, fine, np.where(np.isfinite(coarse), coarse, coarsest)), sharp
 
 
 def _extent(view: View, rectified_from_site: Array) -> Array:
