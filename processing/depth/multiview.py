@@ -21,6 +21,8 @@ _SAMPLE_PX = 1.15
 """Not whole, so that a patch meets pixels at every phase and no depth is favoured."""
 _FIRST_SWEEPS, _LATER_SWEEPS = 6, 2
 _GOOD_LIKENESS = 0.55
+_HOPELESS, _SETTLED = 0.35, 0.8
+"""At the finest level, which is most of the work, nodes beyond these likenesses hardly ever gain by another sweep."""
 _LEAST_SINE = 0.03
 _STAND_IN_LEVELS = 2
 _MATCH_PX = 0.3
@@ -62,11 +64,12 @@ def estimate_depth(picture: Picture, partners: Sequence[Picture], effort: Effort
     nodes, found, ages = None, np.zeros((1, 1), NODE), np.full((1, 1), _STAND_IN_LEVELS)
     for level in reversed(range(len(pyramid))):
         views, pixels = pack([picture, *partners], pyramid.pop())
-        sweeps = _LATER_SWEEPS if nodes else _FIRST_SWEEPS
+        sweeps, sparing = (_LATER_SWEEPS, not level) if nodes else (_FIRST_SWEEPS, False)
         nodes = _start(picture.shrunk(node_side >> level), nodes, _SAMPLE_PX * node_side / side)
         inherited = nodes.planes[..., 3].copy()
         for number in range(sweeps):
-            sweep(views, pixels, nodes, number + _FIRST_SWEEPS * level)
+            limits = (_HOPELESS, _SETTLED if number else math.inf) if sparing else (-math.inf, math.inf)
+            sweep(views, pixels, nodes, number + _FIRST_SWEEPS * level, *limits)
         fresh = _judged(nodes, picture.shrunk(side >> level).camera.focal_px)
         found, ages = _enlarged(found, fresh.shape), _enlarged(ages, fresh.shape) + 1
         found["range"] = np.where(ages <= _STAND_IN_LEVELS, inherited, np.nan)
@@ -107,15 +110,16 @@ def _start(picture: Picture, coarser: Nodes | None, step: float) -> Nodes:
     origins, rays = lattice(picture, extra=1)
     own = rays[:-1, :-1]
     planes, nearest_m = np.empty((*own.shape[:2], 4), np.float32), 0.0
+    marks = np.zeros((*own.shape[:2], 2), np.float32)
     if coarser is None:
         planes[..., :3] = np.where(own[..., 2:] < -0.25, (0, 0, 1), -own)
         planes[..., 3] = guessed_ranges(picture, own)
         nearest_m = 0.4 * float(np.quantile(planes[..., 3], 0.05))
     else:
-        planes[:] = _enlarged(coarser.planes, own.shape)
+        planes[:], marks[..., 0] = _enlarged(coarser.planes, own.shape), _enlarged(coarser.marks[..., 0], own.shape)
         before = np.einsum("ijk,ijk->ij", _enlarged(coarser.rays[:-1, :-1], own.shape), planes[..., :3])
         planes[..., 3] *= np.abs(before) / np.maximum(-np.einsum("ijk,ijk->ij", own, planes[..., :3]), 0.05)
-    return Nodes(origins, rays, planes, np.zeros((*own.shape[:2], 2), np.float32), step, nearest_m)
+    return Nodes(origins, rays, planes, marks, step, nearest_m)
 
 
 def _judged(nodes: Nodes, focal_px: float) -> Array:

@@ -203,10 +203,15 @@ def _improve(
 
 
 @kernel
-def sweep(views: Array, pixels: Array, nodes: Nodes, number: int) -> None:
-    """Improve every plane in place. The first view is the nodes' own. Odd sweeps run backwards."""
+def sweep(views: Array, pixels: Array, nodes: Nodes, number: int, hopeless: float, settled: float) -> None:
+    """Improve the planes in place. The first view is the nodes' own. Odd sweeps run backwards.
+
+    A node is passed over if its likeness is above `settled`, or if it and the two before it are below `hopeless`.
+    """
     pattern, chosen = np.empty((2, SIDE * SIDE), np.float32), np.zeros((_VIEWS_PER_NODE + 1, 7))
-    rows, columns = nodes.planes.shape[:2]
+    (rows, columns), way, marks = nodes.planes.shape[:2], 1 - number % 2 * 2, nodes.marks
     for count in range(rows * columns):
         row, column = divmod(rows * columns - 1 - count if number % 2 else count, columns)
-        _improve(views, pixels, nodes, row, column, 1 - number % 2 * 2, count * 65 + number // 2, pattern, chosen)
+        before = max(marks[(row - way) % rows, column, 0], marks[row, (column - way) % columns, 0])
+        if marks[row, column, 0] <= settled and max(marks[row, column, 0], before) >= hopeless:
+            _improve(views, pixels, nodes, row, column, way, count * 65 + number // 2, pattern, chosen)
