@@ -17,7 +17,9 @@ from processing.poses.two_view import ray_gaps
 _TIE_PX = 3.0
 _LOOSE_PX = 60.0
 _FIXED_NEIGHBOURS = 16
-_TRACKS_PER_CELL = 6
+_TRACKS_PER_CELL, _TRACKS_PER_LINK = 6, 40
+_MENDINGS = 2
+"""Drawing a torn link together is most of an adjustment's work. One that stays torn after so many tries is false."""
 _SHUTTER_LAG_M = 0.5
 """However good a fix is, the aircraft moves on between it and the exposure."""
 _INDEPENDENT_SIGHTINGS = 300
@@ -33,8 +35,8 @@ def adjust_locally(reconstruction: Reconstruction, piece: Piece, free: list[Shot
     _measure(triangulate(chained, _TIE_PX), len(free))
 
 
-def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> bool:
-    """Adjust every pose of a piece and its lenses, and place it afresh. Returns whether any link had been torn."""
+def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> list[Shot]:
+    """Adjust every pose of a piece and its lenses, and place it afresh. Returns the photos that had a torn link."""
     # A lens is calibrated by the largest piece that uses it, and small pieces must not undo that.
     larger = {
         shot.lens for other in reconstruction.pieces if len(other.shots) > len(piece.shots) for shot in other.shots
@@ -42,14 +44,16 @@ def adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int =
     lenses = {shot.lens for shot in piece.shots} - larger
     marks = np.ones(len(piece.shots), bool)
     chained = chain(reconstruction, piece.shots)
-    if torn := any(torn_links(reconstruction, shot) for shot in piece.shots):
+    torn = {shot: others for shot in piece.shots if (others := torn_links(reconstruction, shot))}
+    piece.tears.update(tears := [(shot.id, other.id) for shot, others in torn.items() for other in others])
+    if any(piece.tears[tear] <= _MENDINGS for tear in tears):
         _bundle(triangulate(chained, 3 * _LOOSE_PX), piece, marks, loss_px=10, iterations=12, lenses=lenses)
         _bundle(triangulate(chained, _LOOSE_PX), piece, marks, loss_px=2, iterations=6, lenses=lenses)
     _bundle(triangulate(chained, 3 * _TIE_PX), piece, marks, loss_px=1, iterations=iterations, lenses=lenses)
     _measure(triangulate(chained, _TIE_PX), len(piece.shots))
     put_on_earth(piece)
     piece.size_when_adjusted = len(piece.shots)
-    return torn
+    return list(torn)
 
 
 def measure(reconstruction: Reconstruction, piece: Piece) -> None:
@@ -87,7 +91,7 @@ def torn_links(reconstruction: Reconstruction, shot: Shot) -> list[Shot]:
 def _bundle(
     tracks: Tracks, piece: Piece, free: Array, loss_px: float, iterations: int, lenses: set[Lens] | None = None
 ) -> None:
-    tracks = tracks.thinned(_TRACKS_PER_CELL)
+    tracks = tracks.thinned(_TRACKS_PER_CELL, _TRACKS_PER_LINK)
     state = tracks.state()
     centres, sigmas = _centre_priors(tracks.shots, piece)
     priors = bundle.Priors(

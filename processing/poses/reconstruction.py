@@ -4,7 +4,7 @@ There are no lasting 3D points. Each adjustment chains the matches into tracks a
 and matches are the whole state, and moving or merging a piece is only a matter of moving its poses.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,6 +38,8 @@ class Piece:
     size_when_adjusted: int = 0
     mendable: bool = True
     """Whether its last adjustment closed the tear, if any, that called for it."""
+    tears: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """How many adjustments have begun with each link torn."""
 
 
 @dataclass(eq=False)

@@ -26,13 +26,13 @@ def locate(reconstruction: Reconstruction, shot: Shot, piece: Piece) -> tuple[Po
     links = [(other, rows) for other, rows in reconstruction.links(shot) if other.piece is piece]
     known = _known_points(reconstruction, [other for other, _ in links[:8]], piece)
     candidates = _candidates(shot, links[:8], known)
-    if candidates and _fits_tags(shot, piece, *candidates[0]):
+    if candidates and _fits_tags(shot, links[0][0], *candidates[0]):
         return candidates[0]
     if sum(len(rows) for _, rows in links) < _FIRM_MATCHES:
-        return next((found for found in candidates if _fits_tags(shot, piece, *found)), None)
+        return next((found for found in candidates if _fits_tags(shot, links[0][0], *found)), None)
     # Either its tags are wrong, or the ground repeats and some links are false. One link alone may tell which.
     singly = (found for link in links[:_LINKS_SINGLY] for found in _candidates(shot, [link], known))
-    return next((found for found in singly if _fits_tags(shot, piece, *found)), next(iter(candidates), None))
+    return next((found for found in singly if _fits_tags(shot, links[0][0], *found)), next(iter(candidates), None))
 
 
 def false_links(reconstruction: Reconstruction, shot: Shot) -> list[Shot]:
@@ -130,16 +130,19 @@ def _hinge(shot: Shot, other: Shot, rows: Array, known: Array) -> tuple[Pose, Ar
     return pose, other.pose.to_site(scale * pair.points)
 
 
-def _fits_tags(shot: Shot, piece: Piece, pose: Pose, points: Array) -> bool:
+def _fits_tags(shot: Shot, beside: Shot, pose: Pose, points: Array) -> bool:
     """A few matches can be false, or fit a false pose. Believe them only if nothing speaks against the result."""
-    if piece.placement is None:
+    if (placement := beside.piece and beside.piece.placement) is None:
         return True
     if shot.hint.rotation is not None and pose.rotation[:, 2] @ shot.hint.rotation[:, 2] < np.cos(np.radians(25)):
         return False
-    if shot.hint.xy is None:
-        return True
-    depth = float(np.median(pose.to_camera(points)[:, 2]))
-    return bool(np.linalg.norm(pose.centre[:2] - shot.hint.xy) < _leeway_m(piece.placement, depth))
+    leeway_m = _leeway_m(placement, float(np.median(pose.to_camera(points)[:, 2])))
+    if shot.hint.xy is not None and np.linalg.norm(pose.centre[:2] - shot.hint.xy) > leeway_m:
+        return False
+    # Ground may look alike at two scales, which would lift a low photo to the height of a high one.
+    if placement.heights_trusted and shot.hint.z is not None and beside.hint.z is not None:
+        return bool(abs(pose.centre[2] - beside.pose.centre[2] - shot.hint.z + beside.hint.z) < leeway_m)
+    return True
 
 
 def _leeway_m(placement: Placement, depth_m: float) -> float:

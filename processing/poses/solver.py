@@ -125,14 +125,14 @@ def _cut_false_links(reconstruction: Reconstruction, shot: Shot) -> None:
 def _adjust_whole(reconstruction: Reconstruction, piece: Piece, iterations: int = 10) -> None:
     torn = adjust_whole(reconstruction, piece, iterations)
     _drop_weak(piece, piece.shots)
-    if torn and _mend_misplaced(reconstruction, piece):
+    if _mend_misplaced(reconstruction, piece, [shot for shot in torn if shot.piece]):
         adjust_whole(reconstruction, piece, iterations)
         _drop_weak(piece, piece.shots)
 
 
-def _mend_misplaced(reconstruction: Reconstruction, piece: Piece) -> bool:
+def _mend_misplaced(reconstruction: Reconstruction, piece: Piece, torn: list[Shot]) -> bool:
     """A photo that joined by a narrow strip may lie far out, where no adjustment reaches it. Later ones show that."""
-    shares = {shot: _torn_share(reconstruction, shot) for shot in piece.shots}
+    shares = {shot: _torn_share(reconstruction, shot) for shot in torn}
     suspects = sorted((shot for shot in shares if shares[shot] > _SUSPECT_SHARE), key=lambda shot: -shares[shot])
     return any(_locate_again(reconstruction, shot, piece) for shot in suspects[:_MOST_SUSPECTS])
 

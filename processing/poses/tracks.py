@@ -42,12 +42,17 @@ class Tracks:
         """Keep the points that one of the marked views sees."""
         return self.only((np.bincount(self.point_of, views[self.views], len(self.points)) > 0)[self.point_of])
 
-    def thinned(self, per_cell: int) -> "Tracks":
-        """Keep the longest tracks of each part of each photo, which hold the poses as well as all of them do."""
+    def thinned(self, per_cell: int, per_link: int) -> "Tracks":
+        """Keep the longest tracks of each part of each photo, and of each pair that follow each other in a track.
+
+        A weak link's tracks are short, but may be all that holds a photo across its line.
+        """
         lengths = np.bincount(self.point_of, minlength=len(self.points))
-        merit = lengths + shuffled(np.arange(len(lengths)))
-        chosen = np.zeros(len(self.points), bool)
-        chosen[self.point_of[self.best_per_cell(6, per_cell, merit[self.point_of])]] = True
+        merit = (lengths + shuffled(np.arange(len(lengths))))[self.point_of]
+        chosen, rows = np.zeros(len(self.points), bool), np.flatnonzero(np.diff(self.point_of) == 0)
+        links = self.views[rows] * len(self.shots) + self.views[rows + 1]
+        chosen[self.point_of[rows[_best_of(links, per_link, merit[rows])]]] = True
+        chosen[self.point_of[self.best_per_cell(6, per_cell, merit)]] = True
         return self.only(chosen[self.point_of])
 
     def best_per_cell(self, across: int, count: int, merit: Array) -> Array:
@@ -76,9 +81,12 @@ class Tracks:
 def best_in_cells(views: Array, fractions: Array, across: int, count: int, merit: Array) -> Array:
     """The rows of most merit in each cell of a grid laid over each photo. `fractions` are of the photo's size."""
     column, row = (fractions * across).astype(int).clip(0, across - 1).T
-    cells = (views * across + row) * across + column
-    order = np.lexsort((-merit, cells))
-    return order[np.arange(len(order)) - np.searchsorted(cells[order], cells[order]) < count]
+    return _best_of((views * across + row) * across + column, count, merit)
+
+
+def _best_of(groups: Array, count: int, merit: Array) -> Array:
+    order = np.lexsort((-merit, groups))
+    return order[np.arange(len(order)) - np.searchsorted(groups[order], groups[order]) < count]
 
 
 def shuffled(points: Array) -> Array:

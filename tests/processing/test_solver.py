@@ -3,11 +3,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from processing.poses import solver
+from processing.poses import adjustment, solver
 from processing.poses.camera import Camera, Pose
 from processing.poses.features import Features
 from processing.poses.placement import Hint
 from processing.poses.reconstruction import Lens, Piece, Reconstruction, Shot
+from processing.poses.registration import locate
+from processing.poses.tracks import chain
 
 CAMERA, DOWN = Camera.ideal(1600, 1200, 1400), np.diag([1.0, -1, -1])
 CENTRES = np.array([(east, north, 30.0) for east in (0, 11, 22) for north in (0, 6, 12, 18)])
@@ -59,3 +61,40 @@ def test_ground_that_repeats_does_not_move_a_photo(false_matches):
     solver.absorb(reconstruction, shot)
     assert shot.pose.centre == pytest.approx(CENTRES[11], abs=1)
     assert first not in dict(reconstruction.links(shot)) and len(reconstruction.links(shot)) > 3
+
+
+def test_ground_that_looks_alike_at_two_scales_does_not_lift_a_low_photo():
+    """Its one weak link would put it level with the rest, where its position tag fits but its altitude does not."""
+    first, lens = (reconstruction := survey(5)).shots[0], Lens(CAMERA, CAMERA)
+    random, centre = np.random.default_rng(0), CENTRES[0] + (6, 0, 0)
+    points = random.uniform([-5, -3, 0], [12, 8, 1], (40, 3))
+    mine, theirs = (CAMERA.project(Pose(DOWN, at).to_camera(points)) for at in (centre, CENTRES[0]))
+    first.features = Features(np.vstack([first.features.pixels, theirs]), None, None)
+    reconstruction.add_matches({(12, 0): np.column_stack([np.arange(40), 1500 + np.arange(40)])})
+    solver.resume(reconstruction, first.piece)
+    for altitude_m, joins in ((4.0, False), (30.0, True)):
+        hint = Hint(centre[:2], altitude_m, DOWN, taken_s=30.0)
+        reconstruction.shots[12] = shot = Shot(12, lens, Features(mine, None, None), hint)
+        assert bool(locate(reconstruction, shot, first.piece)) == joins
+
+
+def test_a_link_that_stays_torn_is_soon_left_alone(monkeypatch):
+    piece, passes = (reconstruction := survey(6)).pieces[0], []
+    reconstruction.add_matches({(0, 11): np.random.default_rng(0).integers(0, 1500, (30, 2))})
+    adjustment.measure(reconstruction, piece)
+    monkeypatch.setattr(adjustment, "_bundle", lambda *_, **__: passes.append(None))
+    counts = []
+    for _ in range(4):
+        assert [shot.id for shot in adjustment.adjust_whole(reconstruction, piece)] == [0, 11]
+        counts.append(len(passes))
+    assert counts == [3, 6, 7, 8]
+
+
+def test_thinning_keeps_the_short_tracks_of_a_weak_link():
+    first, last = (reconstruction := survey(7)).shots[0], reconstruction.shots[11]
+    for shot in (first, last):
+        shot.features = Features(np.vstack([shot.features.pixels, np.full((20, 2), 700.0)]), None, None)
+    reconstruction.add_matches({(0, 11): 1500 + np.arange(20)[:, None].repeat(2, axis=1)})
+    tracks = chain(reconstruction, first.piece.shots)
+    thinned = tracks.thinned(1, 20)
+    assert (thinned.features >= 1500).sum() == 40 and len(thinned.points) < len(tracks.points)
