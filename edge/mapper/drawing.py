@@ -1,12 +1,10 @@
 """The second half of mapping: dense matches for each solved photo, then the blocks under it."""
 
 import logging
-import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
@@ -17,18 +15,18 @@ from edge.site.store import Store
 from processing.arrays import Array
 from processing.depth.partners import choose_partners
 from processing.depth.stereo import View, match_densely
-from processing.poses.neighbours import closest_pass, on_site
+from processing.poses.neighbours import on_site
 from processing.poses.picture import Picture
 from processing.poses.reconstruction import Reconstruction, Shot
 from processing.surface.blocks import BlockJob, Pair, make_blocks
 from processing.surface.exposure import Exposure, level_all, level_one
-from processing.surface.grid import Block, pixel_size_m
-from processing.surface.overview import REACH_HEIGHTS, in_overview
+from processing.surface.grid import Block
+from processing.surface.overview import REACH_HEIGHTS
 from processing.surface.planning import Need, PairKey, Planner, Recipe, Record
-from processing.surface.sources import ORTHO_SIDE_PX, USUAL_REACH_HEIGHTS, Source
+from processing.surface.resolution import choose_pixel_sizes
+from processing.surface.sources import USUAL_REACH_HEIGHTS, Source
 
 _BLOCKS_PER_TASK = 6
-_MOST_PIXELS_A_PHOTO = 4e6
 _GROWTH_BETWEEN_LEVELLINGS = 1.25
 _LOOSE_PIECE_TRUST = 0.3
 _OBLIQUE_TRUST = 0.4
@@ -159,30 +157,15 @@ class Drawing:
         self._update_planner()
 
     def _choose_pixel_sizes(self, final: bool) -> None:
-        shots, former_m = list(self.shots.values()), list(self._planners)
-        close_m = float(np.median([self._pixel_m(shot) for shot in closest_pass(shots[:: len(shots) // 100 + 1])]))
-        sizes_m = np.array([self._pixel_m(shot) for shot in shots])
-        above = in_overview(sizes_m, np.array([shot.pose.looks_down for shot in shots]), close_m)
-        if final and above.any():  # The products span the whole overview, however little of it was flown low.
-            area_m2 = np.ptp([shot.pose.centre[:2] for shot in shots], axis=0).prod()
-            close_m = max(close_m, math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO))
-        wanted_m = [pixel_size_m(close_m * (1 + self.coarse), former_m[0])]
-        if above.any():
-            drawn_m = max((block.pixel_m for block in self._records), default=0) if len(former_m) == 1 else former_m[1]
-            wanted_m.append(pixel_size_m(float(np.median(sizes_m[above])), drawn_m))
-        wanted_m = wanted_m[: 1 + (wanted_m[-1] > wanted_m[0])]
-        self._in_overview = {shot.id for shot in compress(shots, above)} if len(wanted_m) > 1 else set()
+        former_m, photos = list(self._planners), self._store.photos
+        sides_px = {shot: max(photos[n].tags.width, photos[n].tags.height) for n, shot in self.shots.items()}
+        overview_m = former_m[1:] or [max((block.pixel_m for block in self._records), default=0)]
+        wanted_m, self._in_overview = choose_pixel_sizes(sides_px, [former_m[0], *overview_m], self.coarse, final)
         if wanted_m != former_m:
             self._planners = {size: self._planners.get(size) or Planner(size) for size in wanted_m}
             self._store.update_survey(pixel_m=wanted_m[0])
             self._gained = {block: None for block in self._gained if block.pixel_m in self._planners}
             self._shifted = set(self._records)
-
-    def _pixel_m(self, shot: Shot) -> float:
-        """The size on the ground of a pixel that the map is drawn from."""
-        tags, camera = self._store.photos[shot.id].tags, shot.camera
-        drawn_px = min(ORTHO_SIDE_PX, max(tags.width, tags.height))
-        return shot.depth / camera.focal_px * max(camera.width, camera.height) / drawn_px
 
     def _update_planner(self) -> None:
         without_depth = {photo for pair in (*self._pairs_wanted, *self._pairs_running) for photo in pair}

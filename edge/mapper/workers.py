@@ -110,14 +110,17 @@ class _Task:
 
 
 class Workers:
-    def __init__(self, make_pool: Callable[[], Executor], on_failure: Callable[[], None] = lambda: None) -> None:
-        self._make_pool, self._pool, self._on_failure = make_pool, make_pool(), on_failure
+    def __init__(
+        self, make_pool: Callable[[], Executor], on_failure: Callable[[], None] = lambda: None, at_once: bool = True
+    ) -> None:
+        """Unless they start `at_once`, the first task starts them."""
+        self._make_pool, self._pool, self._on_failure = make_pool, make_pool() if at_once else None, on_failure
         self._running: dict[Future[Any], _Task] = {}
         self._suspects: deque[_Task] = deque()
 
     @property
     def width(self) -> int:
-        return width_of(self._pool)
+        return width_of(self._pool) if self._pool else 1
 
     @property
     def busy(self) -> int:
@@ -159,9 +162,11 @@ class Workers:
         self._suspects.clear()
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
 
     def _start(self, task: _Task) -> None:
+        self._pool = self._pool or self._make_pool()
         try:
             self._running[self._pool.submit(*task.call)] = task
         except BrokenExecutor:

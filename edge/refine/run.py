@@ -79,7 +79,7 @@ def _refine(
         if not (work / "report.json").exists():
             crew.tell("Reading the live map")
             with crew.timing("Poses"):
-                with closing(Workers(make_pool)) as workers:
+                with closing(Workers(make_pool, at_once=False)) as workers:
                     reconstruction, left_out = restore(site, store, workers)
                 pictures, report = refine_poses(site, store, reconstruction, left_out, quality, tied, crew)
             work.mkdir(parents=True, exist_ok=True)

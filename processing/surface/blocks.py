@@ -1,15 +1,14 @@
 """The per-block task."""
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
 from processing.arrays import Array
+from processing.cache import Cache
 from processing.depth.stereo import View, spacing_m
 from processing.depth.triangulation import triangulate
 from processing.surface.block_file import write_block
@@ -20,9 +19,9 @@ from processing.surface.sources import Source
 
 PROBE_CELLS = np.arange(-BLOCK_CELLS // 4, BLOCK_CELLS * 5 // 4 + 1, BLOCK_CELLS // 8)
 """A lattice over a block and its margin, shared with its neighbours, at which the ground's height is guessed."""
-_KEPT_CLOUDS = 20
 _LEAST_STEEPNESS = 0.45, 0.6
 """Of sharp and of rough matches. Further out in an oblique photo, many matches are false."""
+_clouds = Cache[tuple[Array, Array]](80 << 20, lambda cloud: cloud[0].nbytes + cloud[1].nbytes)
 
 
 class Pair(NamedTuple):
@@ -56,18 +55,9 @@ def _spread(guess: Array) -> Array:
     return (weights.T @ guess @ weights).astype(np.float32)
 
 
-_clouds: OrderedDict[tuple[object, ...], tuple[Array, Array]] = OrderedDict()
-_clouds_lock = Lock()
-
-
 def _cloud(pair: Pair) -> tuple[Array, Array]:
     """Neighbouring blocks use the same pairs, so a worker keeps the last few for as long as their poses stand."""
     views = [
         (view.camera, view.pose.rotation.tobytes(), view.pose.centre.tobytes()) for view in (pair.first, pair.second)
     ]
-    key = (pair.matches, *views)
-    with _clouds_lock:
-        _clouds[key] = cloud = _clouds.pop(key) if key in _clouds else triangulate(*pair, _LEAST_STEEPNESS)
-        if len(_clouds) > _KEPT_CLOUDS:
-            _clouds.popitem(last=False)
-    return cloud
+    return _clouds.get((pair.matches, *views), lambda: triangulate(*pair, _LEAST_STEEPNESS))
