@@ -10,7 +10,7 @@ from typing import Literal
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.flight.alerts import Alert, Alerts
-from mission.flight.backlog import Backlog
+from mission.flight.backlog import Backlog, refresh_count
 from mission.flight.controls import Controls, Overruled
 from mission.flight.crew import Crew, come_live
 from mission.flight.flight import LOW_BATTERY, Flight, Phase, is_way_home
@@ -236,6 +236,7 @@ class Pilot:
     def _launch(self, preflight: Preflight) -> None:
         assert preflight.plan
         self._phase, self._cut_short, began_s = "launching", None, time.monotonic()
+        refresh_count(self._link)
         self._begin(preflight.plan, preflight.triggers)
         try:
             # We hear nothing of an upload over the ground station's own radio.

@@ -59,6 +59,8 @@ class Telemetry:
     camera: int | None = None
     """The component id of a MAVLink camera: the lowest, if there are several."""
     camera_count: int | None = None
+    counts_heard: int = 0
+    """How often the camera has given its count, which tells a new answer from an old one."""
     storages: tuple[Storage, ...] = ()
     """The camera's."""
 
@@ -84,7 +86,8 @@ class Telemetry:
         if message.get_type() == "MISSION_ACK":
             changes["uploads"] = self.uploads + 1
         if changes.get("clock_s", math.inf) < self.clock_s - _RESTART_S:
-            known = Telemetry(restarts=self.restarts + 1, mode=self.mode, armed=self.armed, uploads=self.uploads)
+            known = Telemetry(restarts=self.restarts + 1, mode=self.mode, armed=self.armed)
+            known = replace(known, uploads=self.uploads, counts_heard=self.counts_heard)
         if now_s - self.heard_s > STALE_S or changes.get("clock_s", 0) - self.clock_s > STALE_S:
             changes.setdefault("mode_doubted", True)
         if "place" in changes:
@@ -140,7 +143,7 @@ def _of_camera(message: Message, known: Telemetry) -> dict[str, Any]:
         case "HEARTBEAT" if _is_camera(message) and (known.camera is None or component < known.camera):
             return {"camera": component, "camera_count": None, "storages": ()}
         case "CAMERA_CAPTURE_STATUS" if component == known.camera:
-            return {"camera_count": message.image_count}
+            return {"camera_count": message.image_count, "counts_heard": known.counts_heard + 1}
         case "STORAGE_INFORMATION" if component == known.camera:
             others = (each for each in known.storages if each.number != message.storage_id)
             return {"storages": (*others, _storage(message))}
