@@ -104,6 +104,7 @@ def _degrees(value: Any, hemisphere: Any) -> float | None:
 
 
 def _place(gps: _Fields, xmp: Xmp, faults: list[str]) -> tuple[float, float] | None:
+    """GPSStatus is not heeded: some DJI drones call a good position void."""
     if GPS.GPSLatitude in gps:
         lat = _degrees(gps[GPS.GPSLatitude], gps.get(GPS.GPSLatitudeRef))
         lon = _degrees(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef))

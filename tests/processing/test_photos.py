@@ -183,6 +183,13 @@ def test_each_altitude_reference_has_its_sign(reference, alt_m):
     assert read_tags(jpeg(gps=PLACE | {GPS.GPSAltitudeRef: bytes([reference])})).alt_m == alt_m
 
 
+def test_a_position_that_is_called_void_is_judged_like_any_other():
+    void = PLACE | {GPS.GPSStatus: "V"}
+    assert read_tags(jpeg(gps=void)).lat == 41.5
+    for degrees in (0.0, 17_056_881.0):
+        assert read_tags(jpeg(gps=void | dict.fromkeys((GPS.GPSLatitude, GPS.GPSLongitude), degrees))).lat is None
+
+
 def test_a_band_s_name_is_read_from_its_array():
     bands = '\n <r:Seq xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n <r:li>LWIR</r:li></r:Seq>'
     assert read_tags(jpeg("http://pix4d.com/camera/1.0/", as_elements=True, BandName=bands)).thermal
