@@ -5,18 +5,19 @@ import struct
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
-from PIL.TiffImagePlugin import IFDRational
-from PIL.TiffTags import BYTE, UNDEFINED
+from PIL.TiffImagePlugin import IFDRational, ImageFileDirectory_v2
+from PIL.TiffTags import BYTE, LONG, UNDEFINED
 
 from processing.errors import BadPhoto
 from processing.geo.attitude import Angles
 from processing.photos.pixels import open_photo
 
 _START_OF_IMAGE, _EXIF_MARKER = b"\xff\xd8", b"\xff\xe1"
-_LONGEST_SEGMENT = 65_533
+_LONGEST_SEGMENT, _EXIF_NAME, _ENTRY_BYTES = 65_533, b"Exif\0\0", 12
 _MANDATORY: dict[int, int] = {
     Base.XResolution: 72,
     Base.YResolution: 72,
@@ -80,15 +81,40 @@ def with_frame_tags(jpeg: bytes, tags: FrameTags) -> bytes:
 
 
 def with_place(jpeg: bytes, lat: float, lon: float, alt_m: float | None) -> bytes:
-    """The same compressed picture, with a GPS position in its EXIF."""
+    """The same compressed picture, with a GPS position in its EXIF. The thumbnail goes if both will not fit."""
     with open_photo(io.BytesIO(jpeg)) as image:
         exif, former = image.getexif(), image.info.get("exif")
         set_place(exif, lat, lon, alt_m)
-        tags = exif.tobytes()
+        tags = (former and _with_gps_appended(former, exif.get_ifd(IFD.GPSInfo))) or exif.tobytes()
     if len(tags) > _LONGEST_SEGMENT:
         return jpeg
     rest = jpeg.replace(_segment(former), b"", 1) if former else jpeg
     return _START_OF_IMAGE + _segment(tags) + rest.removeprefix(_START_OF_IMAGE)
+
+
+def _with_gps_appended(former: bytes, gps: dict[int, Any]) -> bytes | None:
+    """Pillow's rewriting would drop the thumbnail, and move a maker's note from under the offsets in it.
+
+    So all stays where it is, and is followed by the GPS tags and a copy of the first directory that points to them.
+    None if there is no room, or that directory is damaged.
+    """
+    tiff = former.removeprefix(_EXIF_NAME)
+    order = "<" if tiff.startswith(b"II") else ">"
+    try:
+        directory = ImageFileDirectory_v2(tiff[:8], group=IFD.GPSInfo)
+        (first,) = struct.unpack_from(f"{order}I", tiff, 4)
+        (count,) = struct.unpack_from(f"{order}H", tiff, first)
+        *entries, thumbnails = struct.unpack_from(f"{order}{f'{_ENTRY_BYTES}s' * count}4s", tiff, first + 2)
+    except (struct.error, SyntaxError):
+        return None
+    directory.update(gps)
+    tiff += bytes(len(tiff) % 2)  # A directory starts on an even byte.
+    by_tag = {struct.unpack_from(f"{order}H", entry)[0]: entry for entry in entries}
+    by_tag[IFD.GPSInfo] = struct.pack(f"{order}HHII", IFD.GPSInfo, LONG, 1, len(tiff))
+    tiff += directory.tobytes(len(tiff))
+    copy = struct.pack(f"{order}H", len(by_tag)) + b"".join(by_tag[tag] for tag in sorted(by_tag)) + thumbnails
+    tags = _EXIF_NAME + tiff[:4] + struct.pack(f"{order}I", len(tiff)) + tiff[8:] + copy
+    return tags if len(tags) <= _LONGEST_SEGMENT else None
 
 
 def set_place(exif: Image.Exif, lat: float, lon: float, alt_m: float | None) -> None:

@@ -201,6 +201,24 @@ def test_a_written_place_has_a_version_and_under_60_seconds():
     assert (gps[GPS.GPSVersionID], gps[GPS.GPSLatitude]) == (bytes([2, 3, 0, 0]), (41, 30, 0))
 
 
+@pytest.mark.parametrize(("order", "mark"), [("<", b"II"), (">", b"MM")])
+@pytest.mark.parametrize(("size", "kept"), [(501, True), (65_440, False)])
+def test_a_written_place_leaves_the_thumbnail_if_there_is_room(order, mark, size, kept):
+    def directory(following, *entries):
+        packed = (struct.pack(f"{order}HHI4s", *entry) for entry in entries)
+        return struct.pack(f"{order}H", len(entries)) + b"".join(packed) + struct.pack(f"{order}I", following)
+
+    thumbnail, stream = np.random.default_rng(0).bytes(size), io.BytesIO()
+    place = ((tag, 4, 1, struct.pack(f"{order}I", n)) for tag, n in ((513, 56), (514, size)))
+    tiff = mark + struct.pack(f"{order}HI", 42, 8) + directory(26, (Base.Model, 2, 4, b"One")) + directory(0, *place)
+    Image.new("RGB", (400, 300)).save(stream, "JPEG", exif=b"Exif\0\0" + tiff + thumbnail)
+    placed = io.BytesIO(with_place(stream.getvalue(), 41.5, -83.25, -12))
+    tags, image = read_tags(placed), Image.open(placed)
+    assert (tags.camera, tags.lat, tags.lon, tags.alt_m) == ("One", 41.5, -83.25, -12)
+    second = image.getexif().get_ifd(IFD.IFD1)
+    assert (bool(second) and image.info["exif"][6 + second[513] :][: second[514]] == thumbnail) == kept
+
+
 def test_a_frame_has_the_tags_that_exif_and_xmp_demand():
     image = Image.open(
         io.BytesIO(with_frame_tags(cv2.imencode(".jpg", pixels_of(CAPTURES[0]))[1].tobytes(), FrameTags(0)))
