@@ -1,7 +1,7 @@
 """Anyone's LAS or LAZ, read a part at a time into a site frame in metres."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from struct import error as StructError
@@ -20,7 +20,8 @@ from processing.geo.frame import SiteFrame
 
 MOST_POINTS = 1_000_000_000
 _PART = 1_000_000
-_MODEL_KEY, _PROJECTED, _GEOGRAPHIC, _UNIT_KEY, _HEIGHT_UNIT_KEY = 1024, 1, 2, 3076, 4099
+_MODEL_KEY, _PROJECTED, _GEOGRAPHIC = 1024, 1, 2
+_GRID_KEY, _UNIT_KEY, _HEIGHTS_KEY, _HEIGHT_UNIT_KEY = 3072, 3076, 4096, 4099
 _UNITS_M = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}
 """GeoTIFF's keys, which LAS before 1.4 uses, and its codes for metres, feet and US survey feet."""
 _DEGREES = (
@@ -35,6 +36,7 @@ class CloudFile:
     count: int
     crs: CRS | None
     unit_m: float
+    """Of the file's x and y, which need not be the unit of `crs`."""
     height_unit_m: float
     frame: SiteFrame
     """With no coordinate system, its EPSG code is 0 and its origin is in the file's own coordinates, made metres."""
@@ -64,8 +66,10 @@ class CloudFile:
         crs = crs if crs and crs.is_projected else None
         axes = [axis.unit_conversion_factor for axis in crs.axis_info] if crs else []
         unit_m = axes[0] if axes else _UNITS_M.get(keys.get(_UNIT_KEY, 0), 1.0)
-        stated_m = axes[2] if len(axes) > 2 else _UNITS_M.get(keys.get(_HEIGHT_UNIT_KEY, 0))
-        frame = _frame(path, crs, middle) if crs else SiteFrame(0, *np.round(middle * unit_m, -2).tolist())
+        if crs and crs.srs == f"EPSG:{keys.get(_GRID_KEY)}":  # As in GDAL, the unit's key overrules the grid's key.
+            unit_m = _UNITS_M.get(keys.get(_UNIT_KEY, 0), unit_m)
+        stated_m = axes[2] if len(axes) > 2 else _height_unit_m(keys)
+        frame = _frame(path, crs, middle * unit_m) if crs else SiteFrame(0, *np.round(middle * unit_m, -2).tolist())
         return cls(path, header.point_count, crs, unit_m, stated_m or unit_m, frame, _notes(crs, unit_m, stated_m))
 
     def records(self) -> Iterator[laspy.ScaleAwarePointRecord]:
@@ -84,9 +88,10 @@ class CloudFile:
         """
         moved = self.crs is not None and self.crs.to_2d() != CRS(self.frame.epsg)
         to_site = Transformer.from_crs(self.crs.to_2d(), self.frame.epsg, always_xy=True) if self.crs else None
+        scale = self.unit_m / _unit_m(self.crs) if self.crs and moved else self.unit_m
         for part in self.records():
-            x, y, z = _places(part).T
-            x, y = to_site.transform(x, y) if to_site and moved else (x * self.unit_m, y * self.unit_m)
+            x, y, z = (_places(part) * (scale, scale, 1)).T
+            x, y = to_site.transform(x, y) if to_site and moved else (x, y)
             places = np.column_stack([x - self.frame.east_m, y - self.frame.north_m, z * self.height_unit_m])
             places[np.asarray(part.withheld, bool), 2] = np.nan
             coloured = "red" in part.point_format.dimension_names
@@ -132,8 +137,22 @@ def _own_crs(header: laspy.LasHeader) -> CRS | None:
         return None
 
 
-def _frame(path: Path, crs: CRS, middle: Array) -> SiteFrame:
-    lon, lat = Transformer.from_crs(crs.to_2d(), 4326, always_xy=True).transform(*middle)
+def _unit_m(crs: CRS) -> float:
+    return crs.axis_info[0].unit_conversion_factor
+
+
+def _height_unit_m(keys: dict[int, int]) -> float | None:
+    """The unit's key comes first, for files in feet often name their datum by the code of its system in metres."""
+    if stated_m := _UNITS_M.get(keys.get(_HEIGHT_UNIT_KEY, 0)):
+        return stated_m
+    with suppress(ProjError):  # GeoTIFF 1.0 has codes of its own here, for datums and ellipsoids, which give no unit.
+        if _HEIGHTS_KEY in keys and (heights := CRS.from_epsg(keys[_HEIGHTS_KEY])).is_vertical:
+            return _unit_m(heights)
+    return None
+
+
+def _frame(path: Path, crs: CRS, middle_m: Array) -> SiteFrame:
+    lon, lat = Transformer.from_crs(crs.to_2d(), 4326, always_xy=True).transform(*middle_m / _unit_m(crs))
     if not (abs(lat) <= 90 and abs(lon) <= 180):
         raise OverflightError(f"The points of {path.name} cannot be in {crs.name}. Name the right system with --crs.")
     return SiteFrame.around(lat, lon)
@@ -145,9 +164,10 @@ def _notes(crs: CRS | None, unit_m: float, stated_m: float | None) -> tuple[str,
         taken = "It was taken to be in metres. " if unit_m == 1 else ""
         notes.append(f"The cloud names no coordinate system. {taken}If you know the system, give it with --crs.")
     if unit_m != 1:
-        assumed = "" if stated_m else " Its heights were taken to be in the same unit."
+        remarks = {None: " Its heights were taken to be in the same unit.", 1.0: " It gives its heights in metres."}
+        heights = remarks.get(stated_m, "")
         notes.append(
-            f"The cloud is in {'feet' if abs(unit_m - 0.3048) < 1e-3 else 'another unit'}, not metres.{assumed}"
+            f"The cloud is in {'feet' if abs(unit_m - 0.3048) < 1e-3 else 'another unit'}, not metres.{heights}"
         )
     elif stated_m not in (None, 1):
         notes.append("The cloud's heights are in feet, not metres.")
