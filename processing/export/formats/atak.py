@@ -130,11 +130,17 @@ def _event(subject: Subject, marker: dict[str, Any], uid: str) -> dict[str, Any]
             "@lat": lat,
             "@lon": lon,
             "@hae": hae,
-            "@ce": subject.report.get("position_m") or _UNKNOWN,
+            "@ce": _sigma_m(subject.report) or _UNKNOWN,
             "@le": _UNKNOWN,
         },
         "detail": detail,
     }
+
+
+def _sigma_m(report: dict[str, Any]) -> float | None:
+    """CoT's error is one sigma. So is the report's figure for a map placed by GPS, but by control it is two."""
+    position_m = report.get("position_m")
+    return position_m / 2 if position_m and report.get("placed") == "control" else position_m
 
 
 def _route(places: list[str], uid: str, colour: int) -> dict[str, Any]:

@@ -262,6 +262,16 @@ def test_cot_has_what_atak_s_schemas_require(kind, expected):
         assert (detail[0].get("remarks"), detail.find("link_attr").get("planningmethod")) == ("", "Infil")
 
 
+@pytest.mark.parametrize(
+    ("placed", "position_m", "ce"), [("gps", 4, "4"), ("control", 0.08, "0.04"), ("control", None, "9999999")]
+)
+def test_cot_s_error_is_one_sigma(placed, position_m, ce):
+    ground, report = SimpleNamespace(at=lambda xy: np.zeros(len(xy))), {"placed": placed, "position_m": position_m}
+    subject = SimpleNamespace(heights=ground, frame=SiteFrame.around(47, 8), report=report)
+    marker = {"kind": "point", "points": [(8, 47)], "colour": "red", "name": "A", "note": ""}
+    assert ElementTree.fromstring(xml_file("event", atak._event(subject, marker, "uid"))).find("point").get("ce") == ce
+
+
 def test_kml_keeps_a_note_as_text(north):
     _, _, facts = vectors(north.export("kmz", ".kmz"), "Markers")
     facts = {key.lower(): values for key, values in facts.items()}
