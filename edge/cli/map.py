@@ -113,8 +113,9 @@ def _cluster(address: str, site: Path) -> Callable[[], Executor]:
 
 
 def _start_survey(root: Path, photos: Path | None) -> None:
+    from edge.ingest.revisits import start_survey_for
     from edge.site.folder import Site
-    from edge.site.surveys import start_survey_for, surveys
+    from edge.site.surveys import surveys
 
     if start_survey_for(site := Site(root.resolve()), photos):
         *_, former, new = surveys(site)

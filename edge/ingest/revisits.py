@@ -1,6 +1,7 @@
 """Telling a card's new photos from those of earlier visits, which it may still hold."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 
 from edge.ingest.films import identity_of, survey_with_film
@@ -8,6 +9,7 @@ from edge.ingest.intake import MAX_BYTES
 from edge.ingest.source import PHOTOS_SUFFICE, Source
 from edge.site.folder import Site
 from edge.site.store import FileKey, Store
+from edge.site.surveys import start_survey
 from processing.errors import BadPhoto
 from processing.photos.tags import Tags
 from processing.photos.wholeness import check_picture, picture_digest
@@ -24,6 +26,18 @@ def without_earlier_surveys(store: Store, folder: Path, card: Mapping[FileKey, T
         return digest is not None and store.survey_holding(digest) not in (None, number)
 
     return {file: tags for file, tags in card.items() if not (tags.taken_s in moments and is_earlier(file))}
+
+
+def start_survey_for(site: Site, photos: Path | None) -> bool:
+    """Only if there is a map to set aside and a photo that the site lacks, so that a run which was stopped can be
+    repeated. None stands for photos that are yet to come."""
+    if not site.database.exists():
+        return False
+    with site.writing(), closing(Store(site)) as store:
+        due = site.products.exists() and (photos is None or holds_new_photo(site, store, photos))
+    if due:
+        start_survey(site)
+    return due
 
 
 def holds_new_photo(site: Site, store: Store, folder: Path) -> bool:

@@ -5,12 +5,10 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from scipy.spatial import KDTree
 
-from edge.site.store import Photo
+from edge.site.store import STRAY_M, Photo
 from processing.arrays import Array
 from processing.photos.tags import Tags
 
-STRAY_M = 2000.0
-"""A position this far from every other photo's is taken for a false one."""
 _EARTH_RADIUS_M = 6_371_000
 _ON_THE_GROUND_M = 2.0
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from edge.appliance.cards import files_under
 from edge.ingest.companions import PICTURES, Companions, kind_of
 from edge.ingest.geotags import find_logs
+from edge.ingest.revisits import start_survey_for
 from edge.ingest.source import holds_photos
 from edge.jobs.desk import Desk
 from edge.jobs.inbox import Tally, tally
@@ -21,7 +22,6 @@ from edge.jobs.unasked import follow_map
 from edge.mapper.progress import Progress
 from edge.mapper.report import Report
 from edge.mapper.run import MapRequest, map_photos
-from edge.site.surveys import start_survey_for
 from processing.errors import BadPhoto, OverflightError
 from processing.files import stamp
 from processing.photos.tags import read_tags

@@ -22,6 +22,8 @@ from processing.poses.reconstruction import Lens
 from processing.surface.grid import Block
 from processing.surface.planning import Record
 
+STRAY_M = 2000.0
+"""A position this far from every other photo's is taken for a false one."""
 FileKey = tuple[str, int, int]
 """A file's path in its source folder, its size and its time: what tells a new file from one already read."""
 

@@ -1,10 +1,8 @@
 """A site's surveys: one visit each, with its own photos, flights and map."""
 
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from edge.ingest.revisits import holds_new_photo
 from edge.pilot.address import call_pilot
 from edge.site.folder import SURVEY_MARK, Site
 from edge.site.plans import whole_plan
@@ -46,18 +44,6 @@ def start_survey(site: Site) -> None:
         sync(folder)
         sync(folder.parent)
         Store(site).close()
-
-
-def start_survey_for(site: Site, photos: Path | None) -> bool:
-    """Only if there is a map to set aside and a photo that the site lacks, so that a run which was stopped can be
-    repeated. None stands for photos that are yet to come."""
-    if not site.database.exists():
-        return False
-    with site.writing(), closing(Store(site)) as store:
-        due = site.products.exists() and (photos is None or holds_new_photo(site, store, photos))
-    if due:
-        start_survey(site)
-    return due
 
 
 def ready_for_photos(root: Path) -> Site:

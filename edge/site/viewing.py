@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from edge.ingest.screening import STRAY_M
 from edge.site.folder import Site
 from edge.site.schema import connect, frame_of, migrations, newest_survey
-from edge.site.store import lens_of, pose_of
+from edge.site.store import STRAY_M, lens_of, pose_of
 from processing.geo.frame import WGS84
 from processing.photos.tags import Tags
 from processing.poses.camera import Camera, Pose

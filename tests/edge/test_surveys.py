@@ -9,14 +9,14 @@ from click.testing import CliRunner
 
 from edge.cli.main import main
 from edge.ingest.geotags import find_logs
-from edge.ingest.revisits import without_earlier_surveys
+from edge.ingest.revisits import start_survey_for, without_earlier_surveys
 from edge.ingest.source import Source
 from edge.pilot.channel import serving
 from edge.pilot.logbook import Logbook
 from edge.site import store
 from edge.site.folder import Site
 from edge.site.store import Store
-from edge.site.surveys import start_survey, start_survey_for, surveys
+from edge.site.surveys import start_survey, surveys
 from processing.errors import OverflightError
 from tests.surveys import SURVEY, InlineExecutor, Mapped, run_map
 
