@@ -87,3 +87,11 @@ class Plan:
     """The gaps in a map, if it flies only those. The area and the other passes are then the survey's."""
     notes: tuple[str, ...] = ()
     """What the planner chose or left out, which `check` repeats as warnings."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Every photo is taken up to this place, on the way to this item."""
+
+    index: int
+    place: Place

@@ -9,9 +9,10 @@ from flask import Blueprint, current_app, render_template
 from edge.appliance.sites import site_name
 from edge.pilot.aircraft import Connection, usual_links
 from edge.pilot.job import Request
-from edge.pilot.logbook import Logbook, is_dry_run
+from edge.pilot.logbook import Logbook
 from edge.pilot.tower import Tower, plan_changed
 from edge.planning.habits import opening_bounds
+from edge.site.launches import is_dry_run
 from edge.site.viewing import SiteView
 from edge.strict import Strict
 from mission.flight.orders import Order

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from edge.mapper.run import MapRequest, map_photos
-from edge.pilot.logbook import is_dry_run
 from edge.site.folder import Site
+from edge.site.launches import is_dry_run
 from processing.errors import OverflightError
 
 _NICENESS = 5

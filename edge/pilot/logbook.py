@@ -1,7 +1,6 @@
 """A survey's folder: what each launch flew, how far it got, and the telemetry logs."""
 
 import hashlib
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,14 +9,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Literal
-
-from pydantic import BaseModel, ValidationError
 
 from edge.pilot.threads import alongside
 from edge.site.folder import Site
+from edge.site.launches import Launch, read_launch, read_launches
 from edge.site.plans import launched_plans
-from mission.flight.progress import Mark, Progress
+from mission.flight.progress import Progress
 from mission.formats.plans import read_plan, write_plan
 from mission.plan import Plan
 from processing.errors import OverflightError
@@ -29,21 +26,11 @@ _BOOTED_NS = time.time_ns() - time.monotonic_ns()
 """Read once, for a clock that is set in flight must not tear the log that geotags the photos."""
 
 
-class _Launch(BaseModel):
-    format: Literal[1] = 1
-    plan_sha256: str
-    """Of the file that the operator gave, which `launch-N.plan` is the remainder of."""
-    simulated: bool
-    mark: Mark | None
-    first_photo: int | None
-    homeward: bool
-
-
 class Logbook:
     def __init__(self, site: Site, plan_file: Path, simulated: bool) -> None:
         self._folder, self._simulated = site.survey, simulated
         self.plan_sha256 = digest(plan_file)
-        self._launches = _launches(site)
+        self._launches = read_launches(site)
         self._refuse_mixing(site, plan_file)
         self._packets: SimpleQueue[bytes] = SimpleQueue()
         self._saved: Progress | None = None
@@ -96,7 +83,7 @@ class Logbook:
         if progress.launches != self._saved.launches:
             write_plan(progress.plan, self._folder / f"launch-{progress.launches}.plan")
             self._number = progress.launches
-        launch = _Launch(
+        launch = Launch(
             plan_sha256=self.plan_sha256,
             simulated=self._simulated,
             mark=progress.mark,
@@ -111,7 +98,7 @@ class Logbook:
 
     def _refuse_mixing(self, site: Site, plan_file: Path) -> None:
         firsts = (site.survey_folder(number) / "launch-1.json" for number in site.survey_numbers[:-1])
-        launches = [*self._launches.values(), *(_read_launch(path) for path in firsts if path.exists())]
+        launches = [*self._launches.values(), *(read_launch(path) for path in firsts if path.exists())]
         rehearsed = any(launch.simulated for launch in launches)
         if rehearsed and not self._simulated:
             raise OverflightError(f"{site.root} holds a dry run, whose village is made up. Give another --out.")
@@ -129,24 +116,3 @@ def _mends(site: Site, plan_file: Path) -> bool:
 
 def digest(plan_file: Path) -> str:
     return hashlib.sha256(plan_file.read_bytes()).hexdigest()
-
-
-def is_dry_run(site: Site) -> bool:
-    return any(launch.simulated for launch in _launches(site).values())
-
-
-def _launches(site: Site) -> dict[int, _Launch]:
-    return {
-        int(found[1]): _read_launch(path)
-        for path in site.survey.glob("launch-*.json")
-        if (found := re.fullmatch(r"launch-(\d+)", path.stem))
-    }
-
-
-def _read_launch(path: Path) -> _Launch:
-    try:
-        return _Launch.model_validate_json(path.read_bytes())
-    except ValidationError as error:
-        raise OverflightError(
-            f"{path} is damaged, or from a newer Overflight. Move it away to fly that launch's photos again."
-        ) from error

@@ -16,9 +16,10 @@ from edge.pilot import SPEEDUP
 from edge.pilot.aircraft import Connection, locate
 from edge.pilot.channel import ask_once
 from edge.pilot.job import Job, Reply, Request
-from edge.pilot.logbook import digest, is_dry_run
+from edge.pilot.logbook import digest
 from edge.pilot.start import reach_pilot
 from edge.site.folder import Site
+from edge.site.launches import is_dry_run
 from mission.flight.orders import EXPIRED, EXPIRY_S, Order
 from mission.plan import Place
 from processing.errors import OverflightError

@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 from edge.appliance.folder import Appliance
 from edge.maps.library import dems
-from edge.pilot.logbook import Logbook, is_dry_run
+from edge.pilot.logbook import Logbook
 from edge.planning import orbit, refill
 from edge.planning.desk import LIMIT_S, current_draft, plan_version, planner, save_gap_plan
 from edge.planning.showing import outlines
 from edge.planning.wording import briefly
 from edge.site.folder import Site
 from edge.site.gaps import NothingToJudge, findings_of
+from edge.site.launches import is_dry_run
 from edge.site.plans import launched_plans
 from edge.site.surface import lookout
 from edge.site.viewing import SiteView

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.items import Command, Item
-from mission.plan import Place, Plan, Sortie
+from mission.plan import Mark, Plan, Sortie
 from mission.planning.program import Setup, is_still
 from mission.planning.replan import remainder
 
@@ -16,14 +16,6 @@ _LASTING = (
     {Command.LOOK_AT, Command.LOOK_AHEAD, mavlink.MAV_CMD_DO_SET_ROI},
 )
 """Each kind of item holds until the next of its kind."""
-
-
-@dataclass(frozen=True)
-class Mark:
-    """Every photo is taken up to this place, on the way to this item."""
-
-    index: int
-    place: Place
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from mission.flight.progress import Mark, last_work, spacings_m
+from mission.flight.progress import last_work, spacings_m
 from mission.link.autopilots import Mode
 from mission.link.telemetry import STALE_S, Telemetry
 from mission.link.wire import Message
-from mission.plan import Place, Sortie
+from mission.plan import Mark, Place, Sortie
 from processing.geo.frame import apart_m
 
 _HOLE = 3

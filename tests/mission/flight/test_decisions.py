@@ -10,13 +10,13 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from mission.flight import controls, orders
 from mission.flight.pilot import Pilot
-from mission.flight.progress import Mark, Progress, spacings_m
+from mission.flight.progress import Progress, spacings_m
 from mission.flight.surface import low_pass_start
 from mission.items import Command, Frame, Item
 from mission.link.autopilots import ARDUCOPTER, Mode
 from mission.link.link import LinkError
 from mission.link.telemetry import Telemetry
-from mission.plan import Fence, Plan
+from mission.plan import Fence, Mark, Plan
 from mission.planning.orders import land, take_off
 from tests.flights import FRAME, HOME, Crew, box, place, survey
 
