@@ -136,7 +136,7 @@ def route(root: Path, ask: RouteAsk) -> dict[str, Any]:
     facts, places = described(ground.going, corners, shed), ground.places(corners)
     legs = zip(legs_of(Line.through(places), Compass(date.today())), facts.pop("leg_seconds"), strict=True)
     facts["legs"] = [vars(leg) | {"seconds": seconds} for leg, seconds in legs]
-    return facts | {"points": places, "gpx": format_gpx(ask.name, places).decode()}
+    return facts | {"points": places} | ({"gpx": format_gpx(ask.name, places).decode()} if ask.gpx else {})
 
 
 def routes_in(data: bytes) -> dict[str, Any]:

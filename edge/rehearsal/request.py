@@ -36,6 +36,7 @@ class RouteAsk(Strict):
     watchers: _Posts = Field(default=[])
     target_m: _Height = 1.7
     name: _Name = "Route"
+    gpx: bool = True
 
 
 class LandingAsk(Strict):

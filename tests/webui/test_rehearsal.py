@@ -217,5 +217,6 @@ def test_bad_questions_are_refused(client, hamlet, mapped):
     ]:
         assert told in client.post(f"{API}/{path}", json=body).json["error"]
     assert client.post(f"{API}/route", json={"points": [here, here], "way": "quickest"}).json["length_m"] == 0
+    assert "gpx" not in client.post(f"{API}/route", json={"points": [here, here], "gpx": False}).json
     assert "no flight plan" in client.get(f"{API}/flight").json["error"]
     assert "clean scene" in client.get(f"/api/sites/{mapped}/rehearsal").json["error"]

@@ -28,23 +28,35 @@ function tell({ length_m, seconds, climb_m, profile, legs, exposed, barred }) {
 
 export function routeTool({ stage, frame, marks }) {
   const [hint, way, kept, name] = ["route-hint", "way", "kept-routes", "route-name"].map(byId);
-  let stops = [], found = null, brought = [];
+  let stops = [], found = null, brought = [], last = null;
   const conditions = () => ({ watchers: show.watchers, target_m: show.target_m });
   const pin = (place, text) => ({ point: marks.onGround(frame.point(place)), text, colour: "green" });
+
+  // The answer that finds a way also describes it, so that is not asked for again.
+  async function search(points) {
+    const given = conditions(), answer = await ask("route", { points, way: way.value, ...given, gpx: false });
+    last = { answer, given: JSON.stringify(given) };
+    return answer.points;
+  }
+
+  function about(points) {
+    const known = last?.answer.points === points && last.given === JSON.stringify(conditions());
+    return known ? last.answer : ask("route", { points, ...conditions(), gpx: false });
+  }
 
   const find = keptUp(way, async () => {
     marks.set("stops", [], way.value === "drawn" && stops.length > 1 ? [] : stops.map((place, at) => pin(place, at ? "" : "Start")));
     const asked = stops;
     let points = null;
     try {
-      if (asked.length > 1) points = way.value === "drawn" ? asked : (await ask("route", { points: asked, way: way.value, ...conditions() })).points;
+      if (asked.length > 1) points = way.value === "drawn" ? asked : await search(asked);
     } finally {
       if (stops === asked) change({ route: found = points });
     }
   });
 
   const describe = keptUp(hint, async () => {
-    const points = show.route, answer = points && await ask("route", { points, ...conditions() });
+    const points = show.route, answer = points && await about(points);
     byId("route-about").hidden = !answer;
     if (!answer) return marks.set("route");
     tell(answer);
