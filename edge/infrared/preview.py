@@ -18,6 +18,7 @@ from edge.infrared.request import Occasion, Viewpoint
 from edge.mapper.workers import worker_count
 from edge.refine.crew import OnProgress
 from edge.site.folder import Site
+from edge.site.lights import version_of_lights
 from edge.site.map_state import placed_frame
 from edge.site.placed import read_placings, version_of_placed
 from edge.site.repaints import areas_of, stored_repaints
@@ -199,7 +200,7 @@ class Preview:
 
     def _actors_of(self, _: str) -> list[Actor]:
         """One that has not changed keeps its shadows and its heat."""
-        lights = repr([stamp(path) for path in sorted(self.site.lights.glob("*"))])
+        lights = version_of_lights(self.site)
         placings = {name + each.model_dump_json() + lights: each for name, each in read_placings(self.site).items()}
         self._actor = {
             key: self._actor.get(key) or Actor(each.prop(self.site, self.frame), self.stage, self.materials)

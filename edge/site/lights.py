@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from edge.site.folder import Site
 from processing.errors import OverflightError
-from processing.files import whole_file
+from processing.files import stamp, whole_file
 from processing.infrared.ies import parse_ies
 from processing.infrared.lamps import DIAGRAMS, SPECTRA, read_spectrum
 
@@ -42,6 +42,10 @@ def add_light(site: Site, called: str, data: bytes) -> str:
     with whole_file(site.lights / (stem + suffix)) as stream:
         stream.write(data)
     return stem + suffix
+
+
+def version_of_lights(site: Site) -> str:
+    return repr([stamp(path) for path in light_files(site)])
 
 
 def light_files(site: Site) -> list[Path]:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, ValidationError, model_validator
 
 from edge.site.folder import PLACED, Site
-from edge.site.lights import light_files
+from edge.site.lights import light_files, version_of_lights
 from edge.strict import LonLat, Strict
 from processing.arrays import Array
 from processing.errors import OverflightError
@@ -86,7 +86,7 @@ class _File(Strict):
 
 
 def version_of_placed(site: Site) -> str:
-    return repr([stamp(site.root / PLACED), *map(stamp, light_files(site))])
+    return repr(stamp(site.root / PLACED)) + version_of_lights(site)
 
 
 def read_placings(site: Site) -> dict[str, Placing]:
