@@ -91,14 +91,15 @@ def test_a_damaged_file_of_placed_objects_is_named_and_left_alone(client, hamlet
 
 
 _LAID = """async () => {
-  const [three, { paving, TILES }] = await Promise.all([import("three"), import("/static/rehearse/tiles.js")]);
+  const [three, { paving }] = await Promise.all([import("three"), import("/static/rehearse/tiles.js")]);
+  const { shaders } = await import("/static/rehearse/shaders.js");
   const side = paving.tileColours.value ** 2, { renderer } = document.getElementById("scene").parts.stage;
   const numbered = Uint8Array.from({ length: 4 * side * side }, (_, at) => at >> 2);
   const tiles = { value: Object.assign(new three.DataTexture(numbered, side, side), { needsUpdate: true }) };
   const material = new three.ShaderMaterial({
     uniforms: { ...paving, tiles },
     vertexShader: "void main() { gl_Position = vec4(position, 1); }",
-    fragmentShader: TILES + "void main() { gl_FragColor = vec4(tileAt(gl_FragCoord.xy - 4.0), 1); }",
+    fragmentShader: shaders.tiles + "void main() { gl_FragColor = vec4(tileAt(gl_FragCoord.xy - 4.0), 1); }",
   });
   const target = new three.WebGLRenderTarget(8, 8), pixels = new Uint8Array(256);
   renderer.setRenderTarget(target);

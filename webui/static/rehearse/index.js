@@ -16,6 +16,7 @@ import { placeTool } from "./place.js";
 import { Rig } from "./rig.js";
 import { routeTool } from "./route.js";
 import { sensorOf } from "./sensor.js";
+import { loadShaders } from "./shaders.js";
 import { change, onChange, replace, show } from "./show.js";
 import { sightTool } from "./sight.js";
 import { skyOf } from "./sky.js";
@@ -29,7 +30,7 @@ const canvas = byId("scene"), main = document.querySelector("main");
 async function arrival(stage) {
   while (true) {
     try {
-      const index = await api("GET", siteApi("rehearsal"), undefined, { timeoutMs: PACKING_MS });
+      const [index] = await Promise.all([api("GET", siteApi("rehearsal"), undefined, { timeoutMs: PACKING_MS }), loadShaders()]);
       if (index.version) return [index, await World.load(index, stage.redraw)];
     } catch (error) {
       setText(byId("empty-text"), error instanceof Refusal ? error.message : NO_CONTACT);

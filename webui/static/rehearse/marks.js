@@ -1,5 +1,6 @@
 // Lines and labelled pins in the scene, in named sets. A line shows faintly through whatever hides it.
 import { BufferGeometry, Color, DoubleSide, Float32BufferAttribute, GreaterDepth, Group, LessEqualDepth, LinearSRGBColorSpace, Mesh, ShaderMaterial } from "three";
+import { shaders } from "./shaders.js";
 
 export const COLOURS = { red: "#ff6b61", yellow: "#ffc247", green: "#4cd38a", blue: "#5cc0ff", violet: "#d2a1ff", grey: "#b8b8b8", white: "#ffffff" };
 export const OF_VERDICT = { seen: "red", foliage: "yellow", hidden: "blue", unknown: "grey" };
@@ -7,22 +8,9 @@ const LIFT_M = 0.12, MOST_DRAPED = 1500;
 
 const ribbon = (opacity, depthFunc) =>
   new ShaderMaterial({
-    vertexShader: `
-      attribute vec3 along, paint;
-      attribute float side;
-      varying vec3 colour;
-      varying float across;
-      void main() {
-        vec3 back = cameraPosition - position;
-        vec3 out_ = normalize(cross(along, back)) * sign(side) * max(abs(side), 0.0045 * length(back));
-        colour = paint;
-        across = sign(side);
-        gl_Position = projectionMatrix * viewMatrix * vec4(position + out_ + 0.01 * back, 1);
-      }`,
-    fragmentShader: `
-      varying vec3 colour;
-      varying float across;
-      void main() { gl_FragColor = vec4(colour * (1.0 - 0.7 * smoothstep(0.6, 1.0, abs(across))), ${opacity}); }`,
+    vertexShader: shaders["ribbon.vert"],
+    fragmentShader: shaders["ribbon.frag"],
+    defines: { opacity },
     ...{ side: DoubleSide, forceSinglePass: true, transparent: true, depthWrite: false, depthFunc },
   });
 

@@ -5,25 +5,15 @@ import { byId, setText } from "../lib/dom.js";
 import { watch } from "../lib/live.js";
 import { pause } from "../lib/paced.js";
 import { asStored } from "./looks.js";
+import { shaders } from "./shaders.js";
 import { keptUp, onChange, show } from "./show.js";
 import { backdrop } from "./sky.js";
 
 const PIXELS = 640 * 512, MARGIN = 1.12, WAIT_MS = 700, PATIENCE_MS = 150000, WIDEST_DEG = 140;
 
-const PANE = `
-uniform sampler2D picture;
-uniform mat3 aim;
-uniform vec2 reach;
-varying vec3 ray;
-void main() {
-  vec3 way = aim * ray;
-  vec2 at = way.xy / -way.z / reach * 0.5 + 0.5;
-  gl_FragColor = vec4(way.z < 0.0 && at == clamp(at, 0.0, 1.0) ? texture(picture, at).rgb : vec3(0), 1);
-}`;
-
 export function sensorOf(stage, rig) {
   const uniforms = { picture: { value: null }, aim: { value: new Matrix3() }, reach: { value: new Vector2(1, 1) } };
-  const pane = Object.assign(backdrop(PANE, uniforms, { depthTest: false }), { renderOrder: 2, visible: false });
+  const pane = Object.assign(backdrop(shaders["pane.frag"], uniforms, { depthTest: false }), { renderOrder: 2, visible: false });
   const status = byId("sensing");
   let engine = "fast", drawn = null;
 

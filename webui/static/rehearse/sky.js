@@ -2,6 +2,7 @@
 import { AdditiveBlending, BufferGeometry, MathUtils, Mesh, PlaneGeometry, Points, ShaderMaterial, Vector3 } from "three";
 import { byId, setText } from "../lib/dom.js";
 import { shared } from "./looks.js";
+import { shaders } from "./shaders.js";
 import { ask, keptUp, onChange, show } from "./show.js";
 
 const FULL_MOON = 2.4e-6, CLEAR_KM = 40, BRIGHT_STAR = -10.7;
@@ -10,47 +11,14 @@ const { smoothstep } = MathUtils;
 
 // A mesh that fills the screen. Its fragment shader is given `ray`, the way through each pixel.
 export function backdrop(fragmentShader, uniforms, options) {
-  const vertexShader = `
-    varying vec3 ray;
-    void main() {
-      ray = vec3(position.x / projectionMatrix[0][0], position.y / projectionMatrix[1][1], -1) * mat3(viewMatrix);
-      gl_Position = vec4(position.xy, 1, 1);
-    }`;
+  const vertexShader = shaders["backdrop.vert"];
   const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, depthWrite: false, ...options });
   return Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false, renderOrder: 1 });
 }
 
-const SKY = `
-uniform vec3 haze, zenith, sun, moon;
-uniform float hazeM, clear;
-varying vec3 ray;
-void main() {
-  vec3 way = normalize(ray), glows = vec3(0);
-  float up = max(way.y, 0.0), sunward = max(dot(way, sun), 0.0), low = 1.0 - smoothstep(0.0, 0.3, abs(sun.y + 0.02));
-  glows += vec3(0.75, 0.3, -0.05) * low * pow(sunward, 3.0) * exp(-7.0 * up) * smoothstep(-0.01, 0.02, way.y);
-  if (way.y > 0.0) {
-    glows += smoothstep(-0.05, 0.0, sun.y) * vec3(1, 0.9, 0.7) * (0.35 * pow(sunward, 150.0) + 2.0 * smoothstep(0.9998, 0.99992, sunward));
-    vec3 disc = (way - moon) / 0.012;
-    float within = 1.0 - dot(disc, disc);
-    if (within > 0.0) glows += 0.04 + 0.9 * smoothstep(-0.05, 0.15, dot(disc - moon * sqrt(within), sun));
-  }
-  gl_FragColor = vec4(mix(haze, mix(haze, zenith, 1.0 - exp(-3.5 * up)) + glows * clear, exp(-250.0 / hazeM)), 1);
-}`;
-
 // Each vertex is the way to a star, as long as it is bright.
 function starsOf(uniforms) {
-  const vertexShader = `
-    uniform vec3 sun;
-    uniform float clear, hazeM;
-    varying float light;
-    void main() {
-      light = length(position) * clear * exp(-250.0 / hazeM) * (1.0 - smoothstep(-0.2, -0.05, sun.y));
-      gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 0)).xyww;
-      gl_PointSize = 3.0 + 2.0 * min(length(position), 1.5);
-    }`;
-  const fragmentShader = `
-    varying float light;
-    void main() { gl_FragColor = vec4(vec3(light * smoothstep(0.5, 0.1, distance(gl_PointCoord, vec2(0.5)))), 1); }`;
+  const vertexShader = shaders["stars.vert"], fragmentShader = shaders["stars.frag"];
   const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, depthWrite: false, blending: AdditiveBlending });
   return Object.assign(new Points(new BufferGeometry().setFromPoints([]), material), { frustumCulled: false, renderOrder: 1.5 });
 }
@@ -91,5 +59,5 @@ export function skyOf(stage) {
     if (wanted !== day) [halfHours, day] = [(await ask(`heavens?${new URLSearchParams({ time })}`)).half_hours, wanted];
     light(halfHours[Math.floor(minutesOf(time) / 30)], weather);
   }));
-  return backdrop(SKY, { haze: shared.haze, hazeM: shared.hazeM, ...own }).add(starry);
+  return backdrop(shaders["sky.frag"], { haze: shared.haze, hazeM: shared.hazeM, ...own }).add(starry);
 }
