@@ -116,14 +116,15 @@ class Site:
             raise OverflightError(f"{out} is among the site's own files. Give another place.")
 
     def features(self, photo: int) -> Path:
-        return self.cache / "features" / f"{photo}.npz"
+        return self.cache / "photos" / f"{photo}.npz"
 
     def prepared(self, photo: int) -> Prepared:
         copies = (self.cache / "photos" / f"{photo}.{suffix}" for suffix in ("jpg", "tiles", "npy"))
         return Prepared(self.features(photo), *copies)
 
     def matches(self, photo: int, attempt: int) -> Path:
-        return self.cache / "matches" / f"{photo}.{attempt}.npz"
+        """They hold features by number, so a change in how those are found needs new names for both."""
+        return self.cache / "links" / f"{photo}.{attempt}.npz"
 
     def depth(self, first: int, second: int) -> Path:
         return self.cache / "depth" / f"{first}-{second}.npy"
@@ -215,7 +216,9 @@ class Site:
             shutil.rmtree(self._former_products)
 
     def sweep(self) -> None:
-        """Delete the half-written files of a run that was killed."""
+        """Delete the half-written files of a run that was killed, and the caches that only older versions read."""
+        for name in ("features", "matches", "previews"):
+            shutil.rmtree(self.cache / name, ignore_errors=True)
         for partial in self.cache.rglob(".*.part"):
             partial.unlink(missing_ok=True)
         for partial in self.photos.rglob(".*.part"):

@@ -11,6 +11,7 @@ import time
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
 
+import numpy as np
 import psutil
 import pytest
 
@@ -167,3 +168,14 @@ def test_a_photo_that_a_worker_failed_on_is_tried_again(photos, site):
 
     assert map_photos(MapRequest(photos, site), make_pool=Starved)["registered"] == 11
     run_map(photos, site).assert_true_to_the_world()
+
+
+def test_an_older_version_s_features_and_matches_are_not_mixed_with_new_ones(clean_map, clean_photos, site):
+    shutil.copytree(clean_map.site, site)
+    for now, then in (("photos", "features"), ("links", "matches")):
+        (site / "cache" / now).rename(site / "cache" / then)
+    for path in (site / "cache" / "matches").iterdir():
+        np.savez(path, **{"2-1": np.full((50, 2), 60_000, np.uint16)})
+    (site / "products" / "ortho.tif").unlink()
+    assert run_map(clean_photos, site).report["registered"] == len(CAPTURES)
+    assert not (site / "cache" / "matches").exists()

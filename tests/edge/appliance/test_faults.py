@@ -81,7 +81,7 @@ def test_a_card_that_is_pulled_in_mid_copy_is_named_and_finished_later(photos, s
     run_map(photos, site).assert_true_to_the_world()
 
 
-@pytest.mark.parametrize("folders", [("features", "photos"), ("matches",), ("depth", "blocks")])
+@pytest.mark.parametrize("folders", [("photos",), ("links",), ("depth", "blocks")])
 def test_the_mapper_makes_damaged_cache_files_again(mapped, clean_photos, folders):
     for folder in folders:
         for path in sorted((mapped.cache / folder).iterdir())[::3]:
