@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from edge.ingest.screening import STRAY_M, at_launch_height, central_place, maps_thermal, on_sphere, on_the_ground
+from edge.ingest.screening import at_launch_height, central_place, maps_thermal, on_sphere, on_the_ground
 from edge.mapper.marks import has_gps
 from edge.site.folder import Site
-from edge.site.store import Photo, Store
+from edge.site.store import STRAY_M, Photo, Store
 from processing.geo.frame import SiteFrame
 
 GROUNDED = "taken on the ground, before take-off or after landing"

@@ -28,7 +28,6 @@ from mission.planning.design import UNDER_CEILING_M
 from mission.planning.equipment import SurveyCamera
 from mission.planning.refill import Aim, gap_flight, survey_height_m
 from mission.planning.shapes import to_places, to_regions
-from processing.analysis.gaps import height_m
 from processing.errors import OverflightError
 from processing.photos.tags import Tags
 
@@ -74,7 +73,7 @@ def survey_of(found: Findings, draft: Draft, dems: Sequence[Dem] = ()) -> Plan:
         plan = replace(plan, area=plan.area or area, camera=plan.camera or _camera(found, _tags(found)))
         return plan if site.plan.exists() else amended(plan, None, request_of(draft).avoid, None)
     request, tags = request_of(draft), _tags(found)
-    flown_m = [np.median([height_m(picture) for picture in found.pictures])]
+    flown_m = [np.median([picture.height_m for picture in found.pictures])]
     if above_launch_m := [each.above_launch_m for each in tags if each.above_launch_m is not None]:
         flown_m.append(np.median(above_launch_m))
     safe_m = float(np.clip(max(flown_m), request.limits.clearance_m, request.limits.ceiling_m - UNDER_CEILING_M))
@@ -87,7 +86,7 @@ def flight_over(found: Findings, survey: Plan) -> Plan:
     frame, pictures, usual_m = found.surface.frame, found.pictures, survey_height_m(survey)
     gaps = to_regions(frame, shapely.union_all(found.gaps.shapes))
     places = to_places(frame, [np.median(picture.ties, axis=0) for picture in pictures])
-    aims = [Aim(place, height_m(picture)) for place, picture in zip(places, pictures, strict=True)]
+    aims = [Aim(place, picture.height_m) for place, picture in zip(places, pictures, strict=True)]
     tops = mapped_heights(found.site)
     room_m = survey.limits.ceiling_m - UNDER_CEILING_M - usual_m
     for rise_m in np.arange(0, max(room_m, 0) + _RISE_M, _RISE_M).clip(0, max(room_m, 0)).tolist():

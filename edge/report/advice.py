@@ -11,7 +11,6 @@ import shapely
 from edge.report.evidence import Evidence, rmse_m
 from edge.report.spelling import area, count, length, share
 from edge.site.gaps import BLURRED
-from processing.analysis.gaps import height_m
 
 _AMPLE_VIEWS = 5
 _AMPLE_CONTROL, _AMPLE_CHECKPOINTS, _AMPLE_MARKS = 5, 3, 3
@@ -118,7 +117,7 @@ def _of_control(evidence: Evidence) -> Iterator[Tip]:
 
 def _of_flight(evidence: Evidence) -> Iterator[Tip]:
     tilts_deg = np.degrees(np.arccos([np.clip(-each.pose.rotation[2, 2], -1, 1) for each in evidence.pictures]))
-    low_m, high_m = np.quantile([height_m(picture) for picture in evidence.pictures], [0.25, 0.98])
+    low_m, high_m = np.quantile([picture.height_m for picture in evidence.pictures], [0.25, 0.98])
     if np.mean(tilts_deg > _TILTED_DEG) < 0.05:
         if high_m < 1.4 * low_m and not evidence.report.get("control"):
             yield Tip(

@@ -16,7 +16,7 @@ from edge.site.viewing import SiteView
 from mission.formats.plans import read_plan
 from mission.plan import Plan
 from mission.planning.shapes import distances_m, polygons, to_places, united
-from processing.analysis.gaps import Gaps, Miss, find_gaps, height_m
+from processing.analysis.gaps import Gaps, Miss, find_gaps
 from processing.errors import OverflightError
 from processing.poses.picture import Picture
 from processing.view.coverage import RELATED_M
@@ -80,7 +80,7 @@ def working_pictures(pictures: Sequence[Picture], plan: Plan | None) -> Sequence
     heights_m = {design.name: design.height_m for design in plan.passes} if plan else {}
     if not (plan and {"high", "nadir"} <= heights_m.keys()):
         return pictures
-    levels_m = np.array([height_m(each) if plan.terrain else each.pose.centre[2] for each in pictures])
+    levels_m = np.array([each.height_m if plan.terrain else each.pose.centre[2] for each in pictures])
     low = levels_m < levels_m.max() - (heights_m["high"] - heights_m["nadir"]) / 2
     return [picture for picture, is_low in zip(pictures, low, strict=True) if is_low] or pictures
 

@@ -61,16 +61,11 @@ class Gaps:
         return self.area_m2 / self.area.area if self.shapes else 0.0
 
 
-def height_m(picture: Picture) -> float:
-    """Above what it sees."""
-    return max(1.0, float(picture.pose.centre[2] - np.median(picture.ties[:, 2])))
-
-
 def find_gaps(
     surface: Surface, ground: Patch, pictures: Sequence[Picture], misses: Sequence[Miss], planned: Geometry | None
 ) -> Gaps:
     """Without a planned area, the map's own outline is taken."""
-    frame_m = float(np.median([height_m(p) * min(2.0, p.camera.size.min() / p.camera.focal_px) for p in pictures]))
+    frame_m = float(np.median([p.height_m * min(2.0, p.camera.size.min() / p.camera.focal_px) for p in pictures]))
     box = surface.ortho.box
     if planned is not None:
         box = Box.around(np.vstack([box.corners, Box(*planned.bounds).corners]))
@@ -119,7 +114,7 @@ def _missed(grid: Patch, misses: Sequence[Miss]) -> Array:
 
 def _outline(grid: Patch, coloured: Array, pictures: Sequence[Picture], frame_m: float) -> Geometry:
     """Every map has a fringe that few photos see, so it ends where the outermost ones were aimed."""
-    aims = np.vstack([footprint(each.camera, each.pose, height_m(each), _AXIS) for each in pictures])
+    aims = np.vstack([footprint(each.camera, each.pose, each.height_m, _AXIS) for each in pictures])
     shown = _traced(grid, coloured).simplify(2 * grid.step_m)
     closed = shown.buffer(frame_m, quad_segs=2).buffer(-frame_m, quad_segs=2)
     whole = shapely.union_all([Polygon(part.exterior) for part in _polygons(closed)])

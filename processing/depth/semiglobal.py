@@ -101,7 +101,7 @@ def _advance(path: Array, row: int, least: np.int16, costs: Array, node: int) ->
 
 
 @inlined
-def _best(totals: Array, node: int, along: Array, lead: float) -> tuple[int, int]:
+def _best(totals: Array, node: int, along: Array, lead: float) -> tuple[np.int16, int]:
     """With the last path added: the lowest cost, and its disparity in sixteenths, which is 0 if it is in doubt."""
     count, lowest, at, rivals = totals.shape[1], _I(2 * _NEVER), _I(0), _I(0)
     for d in range(_U(count)):

@@ -113,8 +113,9 @@ def _match(left: Array, right: Array, count: int, near_ground: float) -> tuple[A
     the trees. The pass at full size then need only search the heights at which most things stand.
     """
     halves = cv2.pyrDown(left), cv2.pyrDown(right)
+    quarters = cv2.pyrDown(halves[0]), cv2.pyrDown(halves[1])
     coarse = 2 * semi_global(*halves, count // 2, step=2, lead=0.05, speckle_nodes=30)
-    coarsest = 4 * semi_global(*map(cv2.pyrDown, halves), count // 4, step=1, lead=0.05, speckle_nodes=80)
+    coarsest = 4 * semi_global(*quarters, count // 4, step=1, lead=0.05, speckle_nodes=80)
     found = coarse[np.isfinite(coarse)]
     most = max(near_ground, np.quantile(found, 0.9) + 8 if len(found) else 0)
     fine_count = int(np.clip(32 * math.ceil(most / 32), 32, count))

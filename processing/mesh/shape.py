@@ -1,6 +1,5 @@
 """The finished model's shape: depth for each photo, then a mesh, a cloud and heights for each block."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import compress
@@ -27,8 +26,8 @@ from processing.mesh.volume import fuse_block
 from processing.mesh.voxels import SIDE, around, corner, to_voxels, voxel_of
 from processing.poses.picture import Picture, Quality
 from processing.render.raster import Raster
-from processing.surface.grid import Block
-from processing.surface.overview import REACH_HEIGHTS, in_overview
+from processing.surface.grid import Block, rounded_down
+from processing.surface.overview import REACH_HEIGHTS, detail_and_overview
 from processing.tasks import Run
 
 EFFORTS: dict[Quality, Effort] = {
@@ -102,11 +101,8 @@ def _measure(
     calls = [(each, company, effort, raw[each.id]) for each, company in companies.items()]
     run("Measuring depth", _match, [call for call in calls if not call[-1].path.exists()])
 
-    spacing_m = float(np.quantile([each.gsd_m for each in shrunk], _FINE_SHARE))
-    unit = 10 ** (math.floor(math.log10(spacing_m)) - 1)
-    voxel_m = float(f"{math.floor(spacing_m / unit) * unit:.2g}")
-    sizes_m, downward = np.array([each.gsd_m for each in shrunk]), np.array([each.pose.looks_down for each in shrunk])
-    above = in_overview(sizes_m, downward, spacing_m)
+    voxel_m = rounded_down(float(np.quantile([each.gsd_m for each in shrunk], _FINE_SHARE)))
+    above = detail_and_overview(pictures)[1]
     bounds = _bounds(pictures, above)
     checks = [
         (raw[each.id], [raw[other.id] for other in company], checked[each.id]) for each, company in companies.items()
@@ -134,7 +130,7 @@ def _bounds(pictures: Sequence[Picture], above: Array) -> Array:
     """The model's low and high corner in plan. It has none unless some pictures are `above`, in an overview."""
     if not above.any():
         return np.array([[-np.inf] * 2, [np.inf] * 2])
-    heights_m = [each.pose.centre[2] - np.median(each.ties[:, 2]) for each in compress(pictures, ~above)]
+    heights_m = [each.height_m for each in compress(pictures, ~above)]
     cameras, reach_m = np.array([each.pose.centre[:2] for each in pictures]), REACH_HEIGHTS * np.median(heights_m)
     return np.array([cameras.min(axis=0) - reach_m, cameras.max(axis=0) + reach_m])
 

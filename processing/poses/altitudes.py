@@ -8,7 +8,7 @@ import numpy as np
 
 from processing.arrays import Array
 
-_FLIGHT_GAP_S = 180
+FLIGHT_GAP_S = 180
 _JUMP_M = 5.0
 _FEWEST_STEPS = 6
 
@@ -51,7 +51,7 @@ def jumps_in_flight(labels: Array, times_s: Array) -> int:
 
 def _rests(times_s: Array) -> Array:
     """Which steps span a rest between flights. An unknown time is no rest."""
-    return np.abs(np.diff(times_s)) > _FLIGHT_GAP_S
+    return np.abs(np.diff(times_s)) > FLIGHT_GAP_S
 
 
 def _robust_fit(design: Array, values: Array, sigmas: Array) -> Array:

@@ -55,6 +55,8 @@ def nearest_both_ways(first: Array, second: Array, angles_1_deg: Array, angles_2
 
     True matches are all turned by about the same angle. Once some have shown which, the rest look only near it.
     """
+    if min(len(first), len(second)) < 2:
+        return np.zeros((0, 2), int)
     angles_1_deg, by_angle = angles_1_deg.astype(float), np.argsort(angles_2_deg, kind="stable")
     second, angles_2_deg = second[by_angle], angles_2_deg[by_angle].astype(float)
     nearest, best, ratios = np.zeros(len(first), int), np.zeros(len(first), np.float32), np.ones(len(first))

@@ -62,11 +62,14 @@ def out_of_level(pieces: Sequence[Piece]) -> list[Shot]:
 
 
 def closest_pass(shots: Sequence[Shot]) -> list[Shot]:
+    depths, downward = np.array([shot.depth for shot in shots]), np.array([shot.pose.looks_down for shot in shots])
+    return list(compress(shots, in_closest_pass(depths, downward)))
+
+
+def in_closest_pass(sizes: Array, downward: Array) -> Array:
     """The photos that set a map's detail: the lowest sizeable group that looks down, however many others there are."""
-    downward = [shot for shot in shots if shot.pose.looks_down]
-    usable = downward if len(downward) > _STRAY_SHARE * len(shots) else shots
-    depths = np.array([shot.depth for shot in usable])
-    return list(compress(usable, depths <= _PASS_SPREAD * np.quantile(depths, _LEAST_PASS_SHARE, method="lower")))
+    usable = downward | (downward.mean() <= _STRAY_SHARE)
+    return usable & (sizes <= _PASS_SPREAD * np.quantile(sizes[usable], _LEAST_PASS_SHARE, method="lower"))
 
 
 def guessed_height_m(reconstruction: Reconstruction, hint: Hint) -> float:

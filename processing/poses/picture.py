@@ -57,6 +57,11 @@ class Picture:
         """The usual size of its pixel on what it sees."""
         return float(np.median(self.pose.to_camera(self.ties)[:, 2])) / self.camera.focal_px
 
+    @property
+    def height_m(self) -> float:
+        """Above what it sees."""
+        return max(1.0, float(self.pose.centre[2] - np.median(self.ties[:, 2])))
+
     def shrunk(self, long_side_px: int) -> "Picture":
         size = fitted_size(self.camera.width, self.camera.height, long_side_px)
         return replace(self, camera=self.camera.resized(*size))

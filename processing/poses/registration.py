@@ -8,8 +8,9 @@ from scipy.spatial import KDTree
 
 from processing.arrays import Array
 from processing.poses.adjustment import torn_links
+from processing.poses.altitudes import FLIGHT_GAP_S
 from processing.poses.camera import Pose
-from processing.poses.placement import Placement
+from processing.poses.placement import Hint, Placement
 from processing.poses.reconstruction import Piece, Reconstruction, Shot
 from processing.poses.tracks import chain, triangulate
 from processing.poses.two_view import TwoView, relative_pose
@@ -132,7 +133,7 @@ def _hinge(shot: Shot, other: Shot, rows: Array, known: Array) -> tuple[Pose, Ar
 
 def _fits_tags(shot: Shot, beside: Shot, pose: Pose, points: Array) -> bool:
     """A few matches can be false, or fit a false pose. Believe them only if nothing speaks against the result."""
-    if (placement := beside.piece and beside.piece.placement) is None:
+    if not beside.piece or not (placement := beside.piece.placement):
         return True
     if shot.hint.rotation is not None and pose.rotation[:, 2] @ shot.hint.rotation[:, 2] < np.cos(np.radians(25)):
         return False
@@ -140,9 +141,15 @@ def _fits_tags(shot: Shot, beside: Shot, pose: Pose, points: Array) -> bool:
     if shot.hint.xy is not None and np.linalg.norm(pose.centre[:2] - shot.hint.xy) > leeway_m:
         return False
     # Ground may look alike at two scales, which would lift a low photo to the height of a high one.
-    if placement.heights_trusted and shot.hint.z is not None and beside.hint.z is not None:
-        return bool(abs(pose.centre[2] - beside.pose.centre[2] - shot.hint.z + beside.hint.z) < leeway_m)
-    return True
+    rise_m = _tagged_rise_m(beside.hint, shot.hint) if placement.heights_trusted else None
+    return rise_m is None or bool(abs(pose.centre[2] - beside.pose.centre[2] - rise_m) < leeway_m)
+
+
+def _tagged_rise_m(first: Hint, second: Hint) -> float | None:
+    """Each flight's altitudes have an offset of their own."""
+    one_flight = abs((first.taken_s or 0) - (second.taken_s or 0)) <= FLIGHT_GAP_S
+    before, after = (first.z, second.z) if one_flight else (first.above_ground_m, second.above_ground_m)
+    return None if before is None or after is None else after - before
 
 
 def _leeway_m(placement: Placement, depth_m: float) -> float:

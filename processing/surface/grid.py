@@ -61,5 +61,10 @@ def pixel_size_m(wanted_m: float, current_m: float | None) -> float:
     """A round size no coarser than wanted. The current one stays while it will do, as a change redraws everything."""
     if current_m and 0.7 * wanted_m <= current_m <= wanted_m:
         return current_m
-    unit = 10 ** (math.floor(math.log10(0.93 * wanted_m)) - 1)
-    return float(f"{math.floor(0.93 * wanted_m / unit) * unit:.2g}")
+    return rounded_down(0.93 * wanted_m)
+
+
+def rounded_down(size_m: float) -> float:
+    """To two figures."""
+    unit = 10 ** (math.floor(math.log10(size_m)) - 1)
+    return float(f"{math.floor(size_m / unit) * unit:.2g}")

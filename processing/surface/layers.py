@@ -1,6 +1,7 @@
 """The live map's blocks as its products have them: the finest, with the overview's wherever they lack something."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
@@ -17,6 +18,7 @@ from processing.view.patch import Box
 
 _AGREEMENT_CELLS = 4
 """Of the overview's."""
+_BLOCKS_COMPARED = 60
 
 
 class Layers:
@@ -44,12 +46,12 @@ class Layers:
 
     def heights(self, block: Block) -> Array:
         if block not in self._fine:
-            return self._under(block, BLOCK_CELLS)
+            return self._under(block, BLOCK_CELLS) + self._lift_m
         heights = read_heights(self._fine[block])[0]
         if not self._coarse:
             return heights
         # From just above, a roof or a crown looks too unlike in two photos, and only the ground beneath it matches.
-        under = self._under(block, BLOCK_CELLS)
+        under = self._under(block, BLOCK_CELLS) + self._lift_m
         return np.where(np.isnan(heights) | (np.abs(heights - under) > self._agreement_m), under, heights)
 
     def points(self) -> Iterator[tuple[Array, Array]]:
@@ -61,7 +63,14 @@ class Layers:
             places, colours = _measured(block, path)
             columns, rows = np.floor(places[:, :2] / self.blocks[0].side_m * (1, -1)).T
             kept = np.isin(rows + 1j * columns, bare)
-            yield places[kept], colours[kept]
+            yield places[kept] + (0, 0, self._lift_m), colours[kept]
+
+    @cached_property
+    def _lift_m(self) -> float:
+        """Onto the fine blocks. The passes may have no tie but GPS, which is metres out in height."""
+        sample = sorted(self._fine)[:: len(self._fine) // _BLOCKS_COMPARED + 1]
+        steps_m = np.array([read_heights(self._fine[block])[0] - self._under(block, BLOCK_CELLS) for block in sample])
+        return float(np.nanmedian(steps_m)) if np.isfinite(steps_m).any() else 0.0
 
     def _under(self, block: Block, side: int) -> Array:
         colour, box = side == BLOCK_PX, Box.around(block.xy(np.array([0, BLOCK_CELLS])).reshape(-1, 2))

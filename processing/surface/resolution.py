@@ -30,10 +30,13 @@ def choose_pixel_sizes(
     close_m = float(np.median([size_m(shot) for shot in closest_pass(shots[:: len(shots) // 100 + 1])]))
     sizes_m = np.array([size_m(shot) for shot in shots])
     above = in_overview(sizes_m, np.array([shot.pose.looks_down for shot in shots]), close_m)
-    if final and above.any():  # The products span the whole overview, however little of it was flown low.
+    close_m *= 1 + coarse
+    if above.any():  # The products span the whole overview, however little of it was flown low.
         area_m2 = np.ptp([shot.pose.centre[:2] for shot in shots], axis=0).prod()
-        close_m = max(close_m, math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO))
-    own_m = pixel_size_m(close_m * (1 + coarse), former_m[0])
+        least_m = math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO)
+        # Until the end more photos may come, so a map is not made coarser for this, but one that was stays so.
+        close_m = max(close_m, least_m if final else min(least_m, former_m[0]) * (former_m[1] > former_m[0]))
+    own_m = pixel_size_m(close_m, former_m[0])
     if above.any() and (overview_m := pixel_size_m(float(np.median(sizes_m[above])), former_m[1])) > own_m:
         return [own_m, overview_m], {shot.id for shot in compress(shots, above)}
     return [own_m], set()

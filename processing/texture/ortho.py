@@ -1,7 +1,5 @@
 """The true orthophoto: the mesh's top surface, painted a square at a time from the photos that really see it."""
 
-import math
-from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -13,10 +11,10 @@ from processing.export.rasters import write_colours
 from processing.files import whole_file
 from processing.geo.frame import SiteFrame
 from processing.mesh.chunk import Chunk
-from processing.poses.picture import Picture
 from processing.render.images import filled, from_jpeg, to_jpeg
 from processing.render.raster import Raster
-from processing.surface.grid import BLOCK_PX, Block, blocks_over
+from processing.surface.grid import BLOCK_PX, Block, blocks_over, rounded_down
+from processing.surface.overview import detail_and_overview
 from processing.tasks import Run
 from processing.texture.painting import paint
 from processing.texture.stock import Stock
@@ -26,14 +24,13 @@ SQUARE_PX = 1024
 _MARGIN_PX = 96
 """Seams are chosen this far round each square, so that neighbours agree along their edge."""
 _UP, _GREY = np.array([0, 0, 1.0]), np.full(3, 128)
-_FEW, _PASS_SHARE, _PASS_SPREAD = 0.05, 0.2, 1.5
 
 Squares = dict[Block, Path]
 
 
 def draw_squares(stock: Stock, cache: Path, run: Run) -> Squares:
     """Every square that may have some of the mesh, for `read_square`."""
-    pixel_m = _pixel_m([view.picture for view in stock.views])
+    pixel_m = rounded_down(detail_and_overview([view.picture for view in stock.views])[0])
     under = {square for box in stock.boxes for square in blocks_over(box[:, :2], pixel_m * SQUARE_PX / BLOCK_PX)}
     paths = {square: cache / "squares" / f"{square.name}.npz" for square in sorted(under)}
     calls = [(square, *stock.near(square, _MARGIN_PX * pixel_m), path) for square, path in paths.items()]
@@ -57,15 +54,6 @@ def read_square(path: Path) -> tuple[Array, Array]:
 def from_above(points: Array, west: float, north: float, pixel_m: float) -> Array:
     """Site points as the column, row and depth of a raster that looks straight down."""
     return (points - np.array([west, north, 0])) * (1 / pixel_m, -1 / pixel_m, -1)
-
-
-def _pixel_m(pictures: Sequence[Picture]) -> float:
-    """The GSD of the finest sizeable pass that looks down, rounded down to two figures."""
-    downward = [picture for picture in pictures if picture.pose.looks_down]
-    sizes_m = np.array([each.gsd_m for each in (downward if len(downward) > _FEW * len(pictures) else pictures)])
-    gsd_m = float(np.median(sizes_m[sizes_m <= _PASS_SPREAD * np.quantile(sizes_m, _PASS_SHARE, method="lower")]))
-    unit = 10 ** (math.floor(math.log10(gsd_m)) - 1)
-    return float(f"{math.floor(gsd_m / unit) * unit:.2g}")
 
 
 def _draw_square(square: Block, chunks: list[Path], views: list[View], path: Path) -> None:

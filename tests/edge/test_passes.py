@@ -1,18 +1,28 @@
 """The village mapped from its passes in the order flown: high, nadir, oblique and orbit."""
 
 from contextlib import closing
+from dataclasses import replace
 
+import laspy
 import numpy as np
 import pytest
 import rasterio
 
 from benchmarks.village import Truth, place, render, village_plan
+from edge.mapper import posing
 from edge.mapper.heights import mapped_heights, photos_dealt_with
 from edge.mapper.run import MapRequest, map_photos
 from edge.site.folder import Site
 from edge.site.viewing import SiteView
 from mission.planning.estimate import PhotoPlace
-from processing.surface.overview import in_overview
+from processing.geo.attitude import camera_from_site
+from processing.poses.camera import Camera, Pose
+from processing.poses.hints import hint_from
+from processing.poses.neighbours import choose_neighbours
+from processing.poses.picture import Picture
+from processing.poses.reconstruction import Lens, Shot
+from processing.surface.overview import detail_and_overview, in_overview
+from processing.surface.resolution import choose_pixel_sizes
 from tests.surveys import InlineExecutor, run_map
 
 HIGH = [PhotoPlace(*place(east, north), 118, 0, -90, 0, "high") for east in (-20, 20) for north in (-15, 15)]
@@ -60,9 +70,29 @@ def test_the_high_pass_gives_the_roofs_as_soon_as_its_photos_are_dealt_with(flow
 LOW = [PhotoPlace(*place(east, north), 32, 0, -90, 0, "nadir") for east in (-5, 5) for north in (-8, 0, 8)]
 
 
-def test_a_far_higher_pass_fills_the_map_but_does_not_widen_it(tmp_path, site):
-    render(village_plan(), HIGH + LOW, tmp_path, most_pixels=WIDTH_PX**2 * 3 // 4)
-    report = run_map(tmp_path / "photos", site).report
+@pytest.fixture(scope="module")
+def two_heights(tmp_path_factory):
+    render(village_plan(), HIGH + LOW, folder := tmp_path_factory.mktemp("two"), most_pixels=WIDTH_PX**2 * 3 // 4)
+    return folder
+
+
+def test_a_higher_pass_that_only_gps_places_does_not_lift_the_map(two_heights, site, monkeypatch):
+    def of_its_own_pass(reconstruction, shot, *limits):
+        return [each for each in choose_neighbours(reconstruction, shot, *limits) if (each.id > 4) == (shot.id > 4)]
+
+    def reading_high(tags, frame):
+        return replace(hint := hint_from(tags, frame), z=hint.z + 8 * (hint.above_ground_m > 80))
+
+    monkeypatch.setattr(posing, "choose_neighbours", of_its_own_pass)
+    monkeypatch.setattr(posing, "hint_from", reading_high)
+    assert run_map(two_heights / "photos", site).report["pieces"] == 2
+    truth = Truth(two_heights / "truth", site)
+    assert abs(np.nanmedian(truth.height_errors_m()) + truth.shift[2]) < 3
+    assert len(laspy.read(site / "products" / "cloud.laz").points) > 10_000
+
+
+def test_a_far_higher_pass_fills_the_map_but_does_not_widen_it(two_heights, site):
+    report = run_map(two_heights / "photos", site).report
     assert report["registered"] == 10 and report["ortho_m"] < 1.05 * 32 / (0.7 * WIDTH_PX)
     with closing(SiteView(Site(site))) as view:
         fine_m, coarse_m = sorted({block.pixel_m for block in view.blocks()})
@@ -71,7 +101,7 @@ def test_a_far_higher_pass_fills_the_map_but_does_not_widen_it(tmp_path, site):
         assert max(ortho.shape) * fine_m < 125 and (ortho.read_masks(1) > 0).mean() > 0.95
     tops = mapped_heights(Site(site))
     assert max(tops.heights.shape) * tops.cell_m > 150
-    errors_m = np.abs(Truth(tmp_path / "truth", site).height_errors_m())
+    errors_m = np.abs(Truth(two_heights / "truth", site).height_errors_m())
     assert np.isfinite(errors_m).mean() > 0.95 and np.nanmedian(errors_m) < 0.7
 
 
@@ -81,3 +111,24 @@ def test_a_far_higher_pass_fills_the_map_but_does_not_widen_it(tmp_path, site):
 def test_only_photos_that_stand_apart_make_an_overview(sizes, count):
     assert in_overview(np.array(sizes), np.ones(len(sizes), bool), 1.0).sum() == count
     assert not in_overview(np.array(sizes), np.zeros(len(sizes), bool), 1.0).any()
+
+
+def lattice_of(count, height_m, step_m, tilt_deg=0):
+    camera, rotation = Camera.ideal(2000, 1500, 1400), camera_from_site(0, tilt_deg, 0)
+    centres = [np.array([step_m * (n % 8), step_m * (n // 8), height_m], float) for n in range(count)]
+    return [Picture(0, "", None, camera, Pose(rotation, at), at[None] + height_m * rotation[2]) for at in centres]
+
+
+def test_a_small_low_pass_is_under_an_overview_and_a_close_orbit_is_not():
+    assert detail_and_overview(lattice_of(25, 20, 8) + lattice_of(75, 120, 50))[1].sum() == 75
+    assert not detail_and_overview(lattice_of(40, 15, 2, 60) + lattice_of(60, 60, 20))[1].any()
+
+
+def test_a_map_that_its_overview_made_coarser_stays_so_as_photos_are_added():
+    pictures, sizes_m, chosen = lattice_of(60, 20, 8) + lattice_of(64, 120, 70), [0, 0], []
+    shots = [
+        Shot(0, Lens(each.camera, each.camera), None, None, None, each.pose, ground=each.ties) for each in pictures
+    ]
+    for final in (False, True, False, True):
+        chosen.append(sizes_m := choose_pixel_sizes(dict.fromkeys(shots, 2000), sizes_m, False, final)[0])
+    assert chosen[0][0] < chosen[1][0] and chosen[1] == chosen[2] == chosen[3]

@@ -38,3 +38,10 @@ def test_spots_are_found_again_about_as_often_as_opencvs_and_to_a_fifth_of_a_pix
 @pytest.mark.parametrize("shape", [(100, 400), (3, 3), (101, 133)])
 def test_a_blank_picture_has_none(shape):
     assert [each.shape for each in sift(np.full(shape, 90, np.uint8))] == [(0, 2), (0,), (0, 128)]
+
+
+def test_a_blank_picture_matches_nothing():
+    _, none_deg, none = sift(np.full((200, 300), 128, np.uint8))
+    some, some_deg = np.eye(128, dtype=np.float32), np.zeros(128)
+    assert len(nearest_both_ways(some, none, some_deg, none_deg)) == 0
+    assert len(nearest_both_ways(none, some, none_deg, some_deg)) == 0

@@ -64,7 +64,7 @@ def test_ground_that_repeats_does_not_move_a_photo(false_matches):
 
 
 def test_ground_that_looks_alike_at_two_scales_does_not_lift_a_low_photo():
-    """Its one weak link would put it level with the rest, where its position tag fits but its altitude does not."""
+    """Its one weak link would put it level with the rest, against its altitude. Another flight's may be anything."""
     first, lens = (reconstruction := survey(5)).shots[0], Lens(CAMERA, CAMERA)
     random, centre = np.random.default_rng(0), CENTRES[0] + (6, 0, 0)
     points = random.uniform([-5, -3, 0], [12, 8, 1], (40, 3))
@@ -72,8 +72,8 @@ def test_ground_that_looks_alike_at_two_scales_does_not_lift_a_low_photo():
     first.features = Features(np.vstack([first.features.pixels, theirs]), None, None)
     reconstruction.add_matches({(12, 0): np.column_stack([np.arange(40), 1500 + np.arange(40)])})
     solver.resume(reconstruction, first.piece)
-    for altitude_m, joins in ((4.0, False), (30.0, True)):
-        hint = Hint(centre[:2], altitude_m, DOWN, taken_s=30.0)
+    for altitude_m, taken_s, joins in ((4.0, 30.0, False), (30.0, 30.0, True), (4.0, 3600.0, True)):
+        hint = Hint(centre[:2], altitude_m, DOWN, taken_s=taken_s)
         reconstruction.shots[12] = shot = Shot(12, lens, Features(mine, None, None), hint)
         assert bool(locate(reconstruction, shot, first.piece)) == joins
 

@@ -12,11 +12,11 @@ import numpy as np
 from scipy import sparse
 
 from processing.arrays import Array
+from processing.poses.altitudes import FLIGHT_GAP_S
 from processing.poses.bundle_kernels import State
 from processing.poses.fine.motion import motion_of, step_times_s
 from processing.poses.placement import Hint
 
-_FLIGHT_GAP_S = 180
 _USUAL_BIAS_M = np.array([3.0, 3.0, 5.0])
 _LEAST_NOISE_M, _LEAST_DRIFT_M = 0.1, 0.3
 _RTK_M = 0.2
@@ -50,7 +50,7 @@ class Tagged:
         sigmas = [(hint.horizontal_sigma_m, hint.horizontal_sigma_m, hint.vertical_sigma_m) for hint in hints]
         ups = [nothing if hint.rotation is None else hint.rotation[:, 2] for hint in hints]
         times_s = np.array([hint.taken_s for hint in hints], float)
-        breaks = (np.diff(times_s) > _FLIGHT_GAP_S) | (np.abs(np.diff(levels_m)) > 2)
+        breaks = (np.diff(times_s) > FLIGHT_GAP_S) | (np.abs(np.diff(levels_m)) > 2)
         levelled = np.array(places, float) - np.outer(levels_m, (0, 0, 1))
         return cls(levelled, np.array(sigmas, float), np.array(ups), times_s, np.append(0, np.cumsum(breaks)))
 
