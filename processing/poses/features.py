@@ -62,7 +62,5 @@ def load_features(path: Path) -> Features:
 
 
 def load_descriptors(path: Path) -> Array:
-    """Unit vectors, so that one matrix product compares all with all."""
     with np.load(path) as stored:
-        descriptors = stored["descriptors"].astype(np.float32)
-    return descriptors / np.maximum(np.linalg.norm(descriptors, axis=1, keepdims=True), 1)
+        return stored["descriptors"].astype(np.float32)

@@ -16,6 +16,8 @@ MIN_MATCHES = 15
 _SURE_RATIO, _RATIO, _BAND_RATIO = 0.76, 0.85, 0.8
 """The runner-up of a narrower search lies further off, so the nearest must lead it by more."""
 _ROWS_PER_PRODUCT, _ROWS_PER_BAND = 256, 128
+_AXES = 64
+"""A photo's descriptors are compared along their main axes, which finds as many matches in half the work."""
 _LEAST_VOTES = 4
 _TURN_TOLERANCE_DEG = 30
 _EPIPOLAR_PX = 2.0
@@ -33,16 +35,21 @@ class Described:
 
 def match_photo(photo: Described, others: Sequence[Described], out: Path) -> None:
     features, descriptors = load_features(photo.features), load_descriptors(photo.features)
-    found = {}
+    axes = np.linalg.eigh(descriptors.T @ descriptors)[1][:, -_AXES:]
+    own, found = _along(descriptors, axes), {}
     for other in others:
-        theirs = load_features(other.features)
-        candidates = nearest_both_ways(
-            descriptors, load_descriptors(other.features), features.angles_deg, theirs.angles_deg
-        )
+        theirs, projected = load_features(other.features), _along(load_descriptors(other.features), axes)
+        candidates = nearest_both_ways(own, projected, features.angles_deg, theirs.angles_deg)
         verified = _verify(candidates, features, theirs, photo.camera, other.camera)
         found[f"{photo.photo}-{other.photo}"] = verified.astype(np.uint16)
     with whole_file(out) as stream:
         np.savez(stream, allow_pickle=False, **found)
+
+
+def _along(descriptors: Array, axes: Array) -> Array:
+    """Unit vectors, so that one matrix product compares all with all."""
+    parts = descriptors @ axes
+    return parts / np.maximum(np.linalg.norm(parts, axis=1, keepdims=True), 1)
 
 
 def load_matches(path: Path) -> Matches:
