@@ -11,9 +11,9 @@ from processing.arrays import Array, inlined, kernel
 
 _REACH = 2
 """A node's window has this many pixels on each side of it."""
-_STEEPEST, _SLOPE, _SHADE = 63, 0.6, 0.4
-_SMALL_STEP, _LARGE_STEP = 400, 2400
-"""What a path pays where its disparity changes by one, and by more."""
+_STEEPEST, _SLOPE, _SHADE = 63, 0.6, 0.5
+_SMALL_STEP, _LARGE_STEP = 200, 1200
+"""What a path pays where its disparity changes by one, and by more. Dearer steps would smooth small roofs away."""
 _NEVER = 15_000
 """More than any path costs. The sum of three paths must fit in 16 bits."""
 _I, _U = np.int16, np.uint64

@@ -114,13 +114,13 @@ def _match(left: Array, right: Array, count: int, near_ground: float) -> tuple[A
     """
     halves = cv2.pyrDown(left), cv2.pyrDown(right)
     quarters = cv2.pyrDown(halves[0]), cv2.pyrDown(halves[1])
-    coarse = 2 * semi_global(*halves, count // 2, step=2, lead=0.05, speckle_nodes=30)
-    coarsest = 4 * semi_global(*quarters, count // 4, step=1, lead=0.05, speckle_nodes=80)
+    coarse = 2 * semi_global(*halves, count // 2, step=2, lead=0.03, speckle_nodes=15)
+    coarsest = 4 * semi_global(*quarters, count // 4, step=1, lead=0.03, speckle_nodes=40)
     found = coarse[np.isfinite(coarse)]
     most = max(near_ground, np.quantile(found, 0.9) + 8 if len(found) else 0)
     fine_count = int(np.clip(32 * math.ceil(most / 32), 32, count))
     spare = count - fine_count
-    fine = semi_global(left[:, spare:], right[:, spare:], fine_count, _STEP_PX, lead=0.11, speckle_nodes=38)
+    fine = semi_global(left[:, spare:], right[:, spare:], fine_count, _STEP_PX, lead=0.09, speckle_nodes=20)
     fine = np.pad(fine, ((0, 0), (spare // _STEP_PX, 0)), constant_values=np.nan)
     coarse, coarsest = (
         each.repeat(2, axis=0).repeat(2, axis=1)[: len(fine), : fine.shape[1]] for each in (coarse, coarsest)
