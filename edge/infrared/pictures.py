@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,6 +26,8 @@ from processing.infrared.spectrum import MOST_BANDS, Band, summed
 from processing.infrared.view import View
 
 _Shots = list[tuple[Occasion, Viewpoint | None]]
+_FAR_ZONE_H = 3.5
+"""Summer time and wide zones put a place's own clocks up to about 3 hours from its sun."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ def render_to_file(root: Path, occasion: Occasion, order: Order, out: Path, prog
     else:
         film.write(*next(film.frames()), out)
         files = [out]
-    weather, notes = occasion.weather.filled(preview.place, occasion.time), []
+    weather = occasion.weather.filled(preview.place, occasion.time)
+    notes = _zone_notes(occasion.time, preview.place.lon)
     if not occasion.station and weather != occasion.weather:
         notes.append(
             f"The air was taken to go from {weather.low_c:g} to {weather.high_c:g} C. --low and --high set that."
@@ -75,6 +78,16 @@ def render_to_file(root: Path, occasion: Occasion, order: Order, out: Path, prog
         "spans": film.spans,
         "notes": notes,
     }
+
+
+def _zone_notes(time: datetime, lon: float) -> list[str]:
+    """A time that is copied from an example can be night in its own zone, and day at the site."""
+    ahead_h = (time.utcoffset() or timedelta()) / timedelta(hours=1) - lon / 15
+    if abs((ahead_h + 12) % 24 - 12) <= _FAR_ZONE_H:
+        return []
+    zone = timezone(timedelta(hours=round(lon / 15)))
+    meant = time.replace(tzinfo=zone).isoformat(timespec="minutes")
+    return [f"At the site that is about {time.astimezone(zone):%H:%M}. For {time:%H:%M} there, give --time {meant}"]
 
 
 def _check(site: Site, order: Order, out: Path) -> None:

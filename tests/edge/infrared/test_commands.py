@@ -62,6 +62,15 @@ def test_the_site_from_above_by_night_and_by_day(hamlet, engine):
     assert 0 < noon["pond"] - night["pond"] < 3
 
 
+def test_a_time_in_a_far_zone_is_told_in_the_site_s_own(hamlet, opengl):
+    def told(time):
+        out = hamlet.parent / "a.png"
+        return ir("render", hamlet, "--out", out, "--band", "lwir", "--time", time, "--size", "16x16").stderr
+
+    assert "about 13:00. For 03:00 there, give --time 2026-06-21T03:00+01:00" in told("2026-06-21T03:00-09:00")
+    assert "At the site" not in told(NIGHT)
+
+
 def test_bands_come_apart_or_summed_and_as_pictures(hamlet, opengl):
     with rasterio.open(render(hamlet, "a.tif", band="MWIR,lwir")) as apart:
         assert (apart.descriptions, apart.dtypes[0], apart.units[0]) == (("mwir", "lwir"), "float32", "W/m2/sr")
