@@ -45,7 +45,10 @@ _SMALL_POINTS = 1_000_000
 _SCRATCH_BYTES_A_POINT = 50
 _SUMMARY = "Made from a point cloud, and as accurate as that is. Its heights are the cloud's own."
 _UNPLACED = "Made from a point cloud that names no coordinate system, so its place and north are made up."
-_LIVE = "The scene is made from the live map, so it is rough and has no walls to go by. Make the finished model first."
+_LIVE = (
+    "The scene is made from the live map, so it is rough and has no walls to go by. "
+    "For a better one, run map again with --quality standard, and then scene."
+)
 
 
 def make_scene(

@@ -246,7 +246,8 @@ def test_no_cloud_and_no_map_is_overwritten(tmp_path, clean_map, site, copied, c
 def test_a_site_s_scene_joins_its_products_and_goes_when_they_are_outdated(clean_photos, photos, site):
     (late := sorted(photos.glob("*.[jJ]*"))[-1]).unlink()
     before = {path.name: path.read_bytes() for path in run_map(photos, site).products.iterdir()}
-    assert "made from the live map" in overflight("scene", site).stdout
+    told = overflight("scene", site).stdout
+    assert "made from the live map" in told and "--quality standard" in told
     after = {path.name: path.read_bytes() for path in (site / "products").iterdir() if path.is_file()}
     assert [name for name in before if before[name] != after[name]] == ["cloud.laz"]
     assert set(SCENE_PRODUCTS) - {"assets"} <= set(after)
