@@ -56,4 +56,6 @@ def test_from_a_laptop_as_a_dry_run(appliance, browser):
         page.get_by_role("button", name="Dry run").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("(dry run)")
         view_and_measure(page)
+        page.get_by_role("link", name="Fly", exact=True).click()
+        expect(page.get_by_text("For a real flight, go back to Sites")).to_be_in_viewport()
         assert not any(sample.armed for sample in aircraft.track)

@@ -35,7 +35,8 @@ function showTelemetry(flight, inContact) {
 
 function showFlown({ dry_run: dry }, mapped, connected) {
   const next = mapped ? ["to-view"] : ["to-card"];
-  const advice = mapped ? "" : "The photos are on the camera's card.";
+  let advice = dry ? "Its village is made up. For a real flight, go back to Sites and open your own site." : "";
+  if (!mapped) advice = "The photos are on the camera's card.";
   offer(dry ? "The dry run is flown" : PHASES.done, advice, [...next, !dry && !connected && "again"]);
 }
 
