@@ -27,6 +27,8 @@ from processing.surface.resolution import choose_pixel_sizes
 from processing.surface.sources import USUAL_REACH_HEIGHTS, Source
 
 _BLOCKS_PER_TASK = 6
+_LEAST_SHARE = 0.25
+"""Of one worker's time, with its waits: enough that the map is seen to grow while photos queue up."""
 _GROWTH_BETWEEN_LEVELLINGS = 1.25
 _LOOSE_PIECE_TRUST = 0.3
 _OBLIQUE_TRUST = 0.4
@@ -47,7 +49,7 @@ class Drawing:
         }
         self.shots: dict[int, Shot] = {}
         self.failures, self.coarse = 0, False
-        self.seconds_drawing = 0.0
+        self._rested_s = 0.0
         pixel_m = store.survey["pixel_m"] or 0.0
         self._planners = {pixel_m: Planner(pixel_m)}
         """By their pixel's size: the map's own, and perhaps an overview's."""
@@ -76,6 +78,11 @@ class Drawing:
             + len(self._pairs_wanted)
             + len(self._pairs_running)
         )
+
+    @property
+    def is_due(self) -> bool:
+        """Since its last batch began, it has had no more than its least share of the time."""
+        return not self._blocks_running and time.monotonic() > self._rested_s
 
     @property
     def drawn(self) -> list[Block]:
@@ -232,7 +239,7 @@ class Drawing:
         self, records: dict[Block, Record], photos: list[int], started_s: float, error: Exception | None
     ) -> None:
         self._blocks_running -= records.keys()
-        self.seconds_drawing += time.monotonic() - started_s
+        self._rested_s = started_s + (time.monotonic() - started_s) / _LEAST_SHARE
         if error:
             log.warning("Part of the map could not be drawn: %r", error)
             self.failures += 1

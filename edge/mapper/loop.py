@@ -30,8 +30,6 @@ from processing.surface.block_file import measured_share
 _QUIET_S = (5.0, 12.0)
 """A watched folder's products are written once no photo has come for two usual intervals, within these limits."""
 _BEHIND = 3
-_DRAWING_SHARE_WHEN_BEHIND = 0.25
-"""Of one worker's time, with its waits: enough that the map is seen to grow."""
 _ARRIVALS_PER_TURN = 8
 _COARSER = "The computer {}, so this map has half its usual resolution. The finished model has it all."
 
@@ -55,7 +53,6 @@ class Loop:
         self._retagged = False
         self._arrived_s: dict[int, float] = {}
         self._mapped = store.mapped()
-        self._started_s = time.monotonic()
         self._arrivals_s: deque[float] = deque(maxlen=8)
         self._concluded = False
         self._products: Products | None = None
@@ -158,13 +155,12 @@ class Loop:
         """New photos come first. When they queue up, drawing gets a small share, since most of it would be redone."""
         while self._workers.have_room:
             behind = self._posing.backlog >= _BEHIND
-            share = self._drawing.seconds_drawing / (time.monotonic() - self._started_s)
             # Blocks must hold still while the products are read from them, and until stored poses are back.
             may_draw = not self._posing.restoring and not self._products
             about_to_move = self._source.exhausted and not self._concluded and not self._source.paced
             if not (
                 self._drawing.start_depth()
-                or (may_draw and behind and share < _DRAWING_SHARE_WHEN_BEHIND and self._drawing.start_blocks(False))
+                or (may_draw and behind and self._drawing.is_due and self._drawing.start_blocks(False))
                 or self._posing.start_task()
                 or (may_draw and not behind and not about_to_move and self._drawing.start_blocks(self._may_redraw()))
             ):
