@@ -27,7 +27,7 @@ class MapperProcess:
         if self.running or awaits("mapper"):
             return
         if self._starts == _STARTS:
-            self.trouble = "The live map has stopped. The photos are kept: map the site's photos folder after landing."
+            self.trouble = "The live map has stopped. The photos are kept: after landing, Finish the map under Photos."
             return
         self._starts += 1
         self._let_go()

@@ -132,6 +132,6 @@ def _of_flight(evidence: Evidence) -> Iterator[Tip]:
         )
     if evidence.report.get("quality", "live") == "live":
         yield Tip(
-            "Before you measure, wait for the finished model, or map with --quality standard.",
+            "For finer measurements, wait for the finished model, or map with --quality standard.",
             "This is the live map, which trades detail for speed and is not fitted to control points.",
         )
