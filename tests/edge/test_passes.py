@@ -53,16 +53,19 @@ def test_all_passes_make_one_map_with_the_nadir_passs_detail(flown, site):
     assert np.nanmedian(errors_m) < 0.5
 
 
-def test_the_high_pass_gives_the_roofs_as_soon_as_its_photos_are_dealt_with(flown, site):
+def test_the_high_pass_gives_the_roofs_as_soon_as_its_photos_are_dealt_with(tmp_path, site):
+    """Of nine photos: four leave the lens so loose that the roofs' error is anything up to 2 m."""
+    high = [PhotoPlace(*place(east, north), 118, 0, -90, 0, "high") for east in (-20, 0, 20) for north in (-15, 0, 15)]
+    render(village_plan(), high, tmp_path, most_pixels=WIDTH_PX**2 * 3 // 4)
     early = []
 
     def look(_):
-        if not early and photos_dealt_with(Site(site)) == len(HIGH):
+        if not early and photos_dealt_with(Site(site)) == len(high):
             early.append(mapped_heights(Site(site)))
 
     assert (mapped_heights(Site(site)), photos_dealt_with(Site(site))) == (None, 0)
-    map_photos(MapRequest(flown / "high", site, pace_s=0.3), look, make_pool=InlineExecutor)
-    errors_m = Truth(flown / "truth", site).top_errors_m(early[0])
+    map_photos(MapRequest(tmp_path / "high", site, pace_s=0.3), look, make_pool=InlineExecutor)
+    errors_m = Truth(tmp_path / "truth", site).top_errors_m(early[0])
     assert np.median(np.abs(errors_m["buildings"])) < 1.5
     assert np.nanmax(errors_m["all"]) < 5
 

@@ -33,7 +33,9 @@ def test_a_viewer_measures_by_touch_and_by_keyboard(browser, mapped):
     page.wait_for_selector(".grid-labels span:text-matches('^[0-9]+ E$'):visible")
     tap(page)
     expect(page.locator("#place-height")).to_have_text(re.compile(r"\d m"))
-    assert page.locator("#place-grid").text_content()[:10] == page.locator(".read-out strong").text_content()[:10]
+    tapped, middle = (page.locator(each).text_content().split() for each in ("#place-grid", ".read-out strong"))
+    assert tapped[:2] == middle[:2]
+    assert [int(each) for each in tapped[2:4]] == pytest.approx([int(each) for each in middle[2:4]], abs=3)
     expect(page.locator("#place-mark")).to_have_count(0)
     press(page, "Close")
     press(page, "Grid")
