@@ -13,6 +13,8 @@ from processing.surface.overview import in_overview
 from processing.surface.sources import ORTHO_SIDE_PX
 
 _MOST_PIXELS_A_PHOTO = 4e6
+_FEW_PHOTOS, _TOO_FINE = 16, 0.85
+"""The first photos may see only treetops. While redrawing is cheap, a size that they made too fine is not kept."""
 
 
 def choose_pixel_sizes(
@@ -36,7 +38,8 @@ def choose_pixel_sizes(
         least_m = math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO)
         # Until the end more photos may come, so a map is not made coarser for this, but one that was stays so.
         close_m = max(close_m, least_m if final else min(least_m, former_m[0]) * (former_m[1] > former_m[0]))
-    own_m = pixel_size_m(close_m, former_m[0])
+    kept = len(shots) > _FEW_PHOTOS or former_m[0] > _TOO_FINE * close_m
+    own_m = pixel_size_m(close_m, former_m[0] if kept else None)
     if above.any() and (overview_m := pixel_size_m(float(np.median(sizes_m[above])), former_m[1])) > own_m:
         return [own_m, overview_m], {shot.id for shot in compress(shots, above)}
     return [own_m], set()

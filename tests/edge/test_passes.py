@@ -122,16 +122,23 @@ def lattice_of(count, height_m, step_m, tilt_deg=0):
     return [Picture(0, "", None, camera, Pose(rotation, at), at[None] + height_m * rotation[2]) for at in centres]
 
 
+def shots_of(pictures):
+    return [Shot(0, Lens(p.camera, p.camera), None, None, None, p.pose, ground=p.ties) for p in pictures]
+
+
 def test_a_small_low_pass_is_under_an_overview_and_a_close_orbit_is_not():
     assert detail_and_overview(lattice_of(25, 20, 8) + lattice_of(75, 120, 50))[1].sum() == 75
     assert not detail_and_overview(lattice_of(40, 15, 2, 60) + lattice_of(60, 60, 20))[1].any()
 
 
 def test_a_map_that_its_overview_made_coarser_stays_so_as_photos_are_added():
-    pictures, sizes_m, chosen = lattice_of(60, 20, 8) + lattice_of(64, 120, 70), [0, 0], []
-    shots = [
-        Shot(0, Lens(each.camera, each.camera), None, None, None, each.pose, ground=each.ties) for each in pictures
-    ]
+    shots, sizes_m, chosen = shots_of(lattice_of(60, 20, 8) + lattice_of(64, 120, 70)), [0, 0], []
     for final in (False, True, False, True):
         chosen.append(sizes_m := choose_pixel_sizes(dict.fromkeys(shots, 2000), sizes_m, False, final)[0])
     assert chosen[0][0] < chosen[1][0] and chosen[1] == chosen[2] == chosen[3]
+
+
+@pytest.mark.parametrize(("count", "kept"), [(8, False), (40, True)])
+def test_a_size_that_is_rather_fine_is_kept_only_once_redrawing_is_dear(count, kept):
+    sides_px, fine_m = dict.fromkeys(shots_of(lattice_of(count, 28, 8)), 2000), 0.015
+    assert choose_pixel_sizes(sides_px, [fine_m, 0], False, False)[0] == [fine_m if kept else 0.018]
