@@ -24,20 +24,21 @@ def choose_pixel_sizes(
 
     `former_m` are the two sizes as they stand, or 0. They are kept if they are near enough.
     """
-
-    def size_m(shot: Shot) -> float:
-        return shot.depth / shot.camera.focal_px * int(shot.camera.size.max()) / min(ORTHO_SIDE_PX, sides_px[shot])
-
-    shots = list(sides_px)
-    close_m = float(np.median([size_m(shot) for shot in closest_pass(shots[:: len(shots) // 100 + 1])]))
-    sizes_m = np.array([size_m(shot) for shot in shots])
+    size_of = {
+        shot: shot.depth / shot.camera.focal_px * int(shot.camera.size.max()) / min(ORTHO_SIDE_PX, side_px)
+        for shot, side_px in sides_px.items()
+    }
+    shots, sizes_m = list(size_of), np.array(list(size_of.values()))
+    close_m = float(np.median([size_of[shot] for shot in closest_pass(shots[:: len(shots) // 100 + 1])]))
     above = in_overview(sizes_m, np.array([shot.pose.looks_down for shot in shots]), close_m)
     close_m *= 1 + coarse
     if above.any():  # The products span the whole overview, however little of it was flown low.
         area_m2 = np.ptp([shot.pose.centre[:2] for shot in shots], axis=0).prod()
         least_m = math.sqrt(area_m2 / len(shots) / _MOST_PIXELS_A_PHOTO)
-        # Until the end more photos may come, so a map is not made coarser for this, but one that was stays so.
-        close_m = max(close_m, least_m if final else min(least_m, former_m[0]) * (former_m[1] > former_m[0]))
+        if final:
+            close_m = max(close_m, least_m)
+        elif former_m[1] > former_m[0]:  # More photos may come, so it is made no coarser. If it was, it stays so.
+            close_m = max(close_m, min(least_m, former_m[0]))
     kept = len(shots) > _FEW_PHOTOS or former_m[0] > _TOO_FINE * close_m
     own_m = pixel_size_m(close_m, former_m[0] if kept else None)
     if above.any() and (overview_m := pixel_size_m(float(np.median(sizes_m[above])), former_m[1])) > own_m:
