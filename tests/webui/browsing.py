@@ -106,7 +106,12 @@ def assert_usable(page):
     assert page.locator("button, .button, select, summary, nav a").evaluate_all(small) == []
 
 
+def wait_on(page, selector, predicate):
+    """Until a JavaScript function holds of an element. After a link is followed, the new page may not have it yet."""
+    page.wait_for_function(f"selector => [...document.querySelectorAll(selector)].some({predicate})", arg=selector)
+
+
 def on_map(page, expression):
     """The value of some JavaScript about `map`, once the page has its map."""
-    page.locator("#map").evaluate("async node => { while (!node.map) await new Promise(r => setTimeout(r, 50)); }")
+    wait_on(page, "#map", "({ map }) => map")
     return page.locator("#map").evaluate(f"({{ map }}) => {expression}")

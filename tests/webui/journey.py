@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.webui.browsing import on_map
+from tests.webui.browsing import on_map, wait_on
 from tests.webui.drawing import draw_area
 
 _COUNT_TAPS = """addEventListener("pointerdown", ({ target }) => {
@@ -18,7 +18,7 @@ def draw_a_site(page, side_m):
     page.get_by_role("button", name="New site").click()
     page.locator("#locate").click()
     expect(page.get_by_role("button", name="Finish")).to_be_visible()
-    page.wait_for_function("() => { const { map } = document.querySelector('#map'); return !map.isMoving(); }")
+    wait_on(page, "#map", "({ map }) => map && !map.isMoving()")
     metres_a_pixel = on_map(page, "map.unproject([0, 0]).distanceTo(map.unproject([1, 0]))")
     box, half = page.locator("#map").bounding_box(), side_m / metres_a_pixel / 2
     x, y = box["width"] / 2, box["height"] / 2

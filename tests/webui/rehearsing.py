@@ -1,5 +1,7 @@
 """Driving the rehearsal screen. Places are metres east and north in the site frame."""
 
+from tests.webui.browsing import wait_on
+
 
 def rehearse(browser, site="hamlet", **options):
     page = browser.open(f"/sites/{site}/rehearse", **options)
@@ -13,10 +15,7 @@ def inside(page, code):
 
 
 def until(page, condition):
-    page.wait_for_function(
-        f"() => {{ const {{ stage, rig, marks, show }} = document.getElementById('scene').parts ?? {{}}; "
-        f"return stage && ({condition}); }}"
-    )
+    wait_on(page, "#scene", f"({{ parts: {{ stage, rig, marks, show }} = {{}} }}) => stage && ({condition})")
 
 
 def where(page):

@@ -13,7 +13,7 @@ from edge.maps.library import add_map, listing
 from edge.planning.desk import planner
 from tests.hamlet import FRAME, save_dem
 from tests.surveys import wait_for
-from tests.webui.browsing import assert_usable
+from tests.webui.browsing import assert_usable, wait_on
 from tests.webui.phones import Phone
 from webui.app import create_app
 
@@ -67,5 +67,5 @@ def test_a_loaded_dem_gives_the_3d_view_a_horizon(browser, appliance, client, ha
     add_map(appliance, save_dem(tmp_path / "hills.tif"), "hills.tif", planner)
     wait_for(lambda: listing(appliance)[0]["ready"])
     page = browser.open("/sites/hamlet/model")
-    page.wait_for_function("() => document.getElementById('scene').viewer?.horizon?.reachM > 5000")
+    wait_on(page, "#scene", "({ viewer }) => viewer?.horizon?.reachM > 5000")
     assert client.get("/api/sites/hamlet/exports").json["has_dem"]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from edge.demo import end_in_infrared
 from tests.hamlet import FRAME
 from tests.surveys import wait_for
-from tests.webui.browsing import assert_usable
+from tests.webui.browsing import assert_usable, on_map
 
 FRAMES, ASK = "/api/sites/hamlet/infrared/frames", {"time": "2026-06-21T03:00+02:00", "width": 64, "height": 64}
 
@@ -20,7 +20,7 @@ def hamlet(appliance, hamlet_site):
 
 
 def tap(page, xy):
-    place = page.evaluate("(at) => document.getElementById('map').map.project(at)", FRAME.lon_lat(xy).tolist())
+    place = on_map(page, f"map.project({FRAME.lon_lat(xy).tolist()})")
     page.locator("#map canvas").first.tap(position=place)
 
 

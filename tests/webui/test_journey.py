@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from mission.sim.photographer import Photographer
 from tests.flights import aircraft_for, box, survey
-from tests.webui.browsing import LAPTOP, PHONE, assert_usable, on_map
+from tests.webui.browsing import LAPTOP, PHONE, assert_usable, on_map, wait_on
 from tests.webui.drawing import tap_map
 from tests.webui.flying import hold_to_launch, linked
 from tests.webui.journey import draw_a_site, effort
@@ -20,7 +20,7 @@ def view_and_measure(page):
     expect(page.get_by_role("button", name="Return")).to_be_in_viewport()
     page.get_by_role("link", name="View the map").click(timeout=_FLIGHT_MS)
     expect(page.get_by_role("button", name="Distance")).to_be_visible()
-    page.wait_for_function("() => document.querySelector('#map').map?.getLayer('ortho')")
+    wait_on(page, "#map", "({ map }) => map?.getLayer('ortho')")
     page.get_by_role("button", name="Distance").click()
     size = on_map(page, "[map.resize().getCanvas().clientWidth, map.getCanvas().clientHeight]")
     ends = [[size[0] / 2 + dx, size[1] / 2] for dx in (-40, 40)]

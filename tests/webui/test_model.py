@@ -12,7 +12,7 @@ from edge.appliance.sites import find_site
 from edge.jobs.table import move_job, read_jobs
 from edge.site.viewing import SiteView
 from tests.webui import modelling
-from tests.webui.browsing import assert_usable, on_map
+from tests.webui.browsing import assert_usable, on_map, wait_on
 
 TILES = "/sites/farm/products/tiles"
 
@@ -54,7 +54,7 @@ def viewer(page, expression):
 
 
 def settle(page):
-    page.wait_for_function("() => document.getElementById('scene').viewer?.tiles?.busy === false")
+    wait_on(page, "#scene", "({ viewer }) => viewer?.tiles?.busy === false")
     expect(page.locator("#loading")).to_be_hidden()
 
 

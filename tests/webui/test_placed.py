@@ -19,7 +19,7 @@ from processing.tiling.corners import in_atlas
 from processing.tiling.tileset import TileSet
 from tests.hamlet import FRAME
 from tests.tiles import meadow
-from tests.webui.browsing import assert_usable, on_map
+from tests.webui.browsing import assert_usable, on_map, wait_on
 from tests.webui.rehearsing import inside, press, rehearse, tap, until
 from tests.yard import ies_file
 
@@ -135,7 +135,7 @@ def test_a_vehicle_is_placed_and_driven_on_ground_whose_tiles_lie_as_the_applian
 @pytest.mark.slow
 def test_tiles_are_made_from_the_map_and_one_is_remade(browser, hamlet):
     page = browser.open("/sites/hamlet/ground")
-    page.wait_for_function("() => document.getElementById('map').map?.getZoom() > 15")
+    wait_on(page, "#map", "({ map }) => map?.getZoom() > 15")
     page.locator("#map canvas").first.tap(position=on_map(page, f"map.project({LAWN})"))
     page.get_by_label("Colours").select_option("2")
     press(page, "Make tiles")

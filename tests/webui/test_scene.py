@@ -16,7 +16,7 @@ from edge.site.folder import SCENE_PRODUCTS
 from mission.formats.plans import read_plan
 from mission.planning.estimate import photo_places
 from tests.hamlet import FRAME, GABLED
-from tests.webui.browsing import LAPTOP, assert_usable, on_map
+from tests.webui.browsing import LAPTOP, assert_usable, on_map, wait_on
 from tests.webui.sending import run_next_job
 
 API = "/api/sites/hamlet"
@@ -49,9 +49,7 @@ def show_classes(page):
     if page.viewport_size != LAPTOP:
         page.get_by_role("button", name="Layers").click()
     page.get_by_role("button", name="Classes").click()
-    page.wait_for_function(
-        "() => document.getElementById('map').map.queryRenderedFeatures({ layers: ['scene-roofs'] }).length"
-    )
+    wait_on(page, "#map", "({ map }) => map?.queryRenderedFeatures({ layers: ['scene-roofs'] }).length")
 
 
 def test_a_repaint_rebuilds_the_scene_by_one_job(client, appliance, hamlet):
@@ -112,7 +110,7 @@ def test_an_operator_repaints_a_house_away_and_sees_the_scene(browser, hamlet):
     expect(page.locator("#repaint-hint")).to_contain_text("1 repaint kept")
     expect(page.locator("#scene-about")).to_contain_text("has 1 building and 3 trees")
     page.goto("/sites/hamlet/model")
-    page.wait_for_function("() => document.getElementById('scene').viewer?.tiles?.busy === false")
+    wait_on(page, "#scene", "({ viewer }) => viewer?.tiles?.busy === false")
     assert page.locator("#scene").evaluate("({ viewer }) => viewer.tiles.box.max.y") == pytest.approx(414, abs=1)
 
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.webui.browsing import assert_usable, on_map
+from tests.webui.browsing import assert_usable, on_map, wait_on
 
 AS_OVER_HTTPS = """Object.defineProperty(window, 'isSecureContext', { value: true });
     const coords = { longitude: 8.2, latitude: 47.3, accuracy: 4.2 };
@@ -28,8 +28,6 @@ def test_a_phone_shows_its_position_only_where_it_may(browser, mapped):
     page.reload()
     page.get_by_label("Where I am").tap()
     expect(page.locator("#legend")).to_contain_text("You: 32T MT 39")
-    page.wait_for_function(
-        "() => document.getElementById('map').map.queryRenderedFeatures({ layers: ['here'] }).length"
-    )
+    wait_on(page, "#map", "({ map }) => map?.queryRenderedFeatures({ layers: ['here'] }).length")
     page.get_by_label("Where I am").tap()
     expect(page.locator("#legend-here")).to_be_hidden()
