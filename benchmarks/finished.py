@@ -41,7 +41,7 @@ def _with_everything(survey, site, work):
     checks = ",".join(label for label in survey.points if label.startswith("check"))
     options = "--gcp", work / "marks.txt", "--check", checks
     overflight_map(survey.card(work / "card", survey.taken), site.root, *options).wait()
-    folder = _refined_until("Writing the heights", site)
+    folder = _refined_until("Finding what each photo sees", site)
     report = json.loads((folder / "report.json").read_text(encoding="utf-8"))
     pictures, (cloud,) = read_pictures(folder / CALIBRATION, site.photos), site.root.glob(".*/cloud.laz")
     errors_m = np.array([each["error_m"] for each in report["checkpoints"]])

@@ -13,3 +13,12 @@ class Run(Protocol):
 
 def run_here(stage: str, task: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> list[_Result]:
     return [task(*call) for call in calls]
+
+
+def side_by_side(run: Run, stage: str, *tasks: Callable[[], object]) -> None:
+    """Unlike tasks as one stage, so that no worker stands idle. The longest should come first."""
+    run(stage, _call, [(task,) for task in tasks])
+
+
+def _call(task: Callable[[], object]) -> None:
+    task()

@@ -24,9 +24,9 @@ _SHARES = {
     "Fusing depths": (0.58, 0.65),
     "Making the mesh": (0.65, 0.72),
     "Finding what each photo sees": (0.75, 0.8),
-    "Drawing the orthophoto": (0.82, 0.87),
-    "Texturing the model": (0.89, 0.94),
-    "Writing the tiles": (0.97, 0.98),
+    "Drawing the orthophoto": (0.81, 0.86),
+    "Texturing the model": (0.86, 0.91),
+    "Writing the orthophoto and the model": (0.95, 0.98),
 }
 """Where the long stages usually start and end."""
 

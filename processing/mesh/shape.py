@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from processing.poses.picture import Picture, Quality
 from processing.render.raster import Raster
 from processing.surface.grid import Block, rounded_down
 from processing.surface.overview import REACH_HEIGHTS, detail_and_overview
-from processing.tasks import Run
+from processing.tasks import Run, side_by_side
 
 EFFORTS: dict[Quality, Effort] = {
     "standard": Effort(pixels=2.2e6, nodes=140e3, partners=5),
@@ -83,8 +84,12 @@ def build_shape(
 
     meshed = {block: path for (block, path), pieces in zip(chunks.items(), kept, strict=True) if pieces.any()}
     draft.mkdir(parents=True, exist_ok=True)
-    run("Writing the cloud", _write_cloud, [(frame, list(clouds.values()), draft / "cloud.laz")])
-    run("Writing the heights", _write_dsm, [(frame, meshed, roughs, draft / "dsm.tif")])
+    side_by_side(
+        run,
+        "Writing the cloud and the heights",
+        partial(_write_cloud, frame, list(clouds.values()), draft / "cloud.laz"),
+        partial(_write_dsm, frame, meshed, roughs, draft / "dsm.tif"),
+    )
     return meshed
 
 

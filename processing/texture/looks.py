@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from processing.geo.frame import SiteFrame
 from processing.mesh.chunk import Meshed
 from processing.poses.picture import Picture, Quality
 from processing.surface.grid import BLOCK_PX, Block
-from processing.tasks import Run
-from processing.texture.ortho import SQUARE_PX, Squares, draw_squares, write_squares
+from processing.tasks import Run, side_by_side
+from processing.texture.ortho import SQUARE_PX, Squares, draw_squares, shown_squares, write_squares
 from processing.texture.pieces import Workshop, make_leaves, make_parent
 from processing.texture.quadtree import Tile
 from processing.texture.stock import Stock, take_stock
@@ -28,11 +29,16 @@ def build_looks(
 ) -> None:
     stock = take_stock(pictures, meshed, cache, run)
     squares = draw_squares(stock, cache, run)
-    draft.mkdir(parents=True, exist_ok=True)
-    write_squares(frame, squares, draft / "ortho.tif", run)
+    shown = shown_squares(squares)
     root = build_tiles(stock, squares, quality, cache, run)
-    run("Writing the model", write_model, [(root, frame, quality, draft / "mesh.glb")])
-    run("Writing the tiles", write_tileset, [(root, frame, draft / "tiles")])
+    draft.mkdir(parents=True, exist_ok=True)
+    side_by_side(
+        run,
+        "Writing the orthophoto and the model",
+        partial(write_squares, frame, shown, draft / "ortho.tif"),
+        partial(write_tileset, root, frame, draft / "tiles"),
+        partial(write_model, root, frame, quality, draft / "mesh.glb"),
+    )
 
 
 def build_tiles(stock: Stock, squares: Squares, quality: Quality, cache: Path, run: Run) -> Node:

@@ -38,11 +38,15 @@ def draw_squares(stock: Stock, cache: Path, run: Run) -> Squares:
     return paths
 
 
-def write_squares(frame: SiteFrame, squares: Squares, out: Path, run: Run) -> None:
+def shown_squares(squares: Squares) -> Squares:
     shown = {square: path for square, path in squares.items() if _shows(path)}
     if not shown:
         raise OverflightError("No photo shows the model from above. Fly again with the camera pointing down.")
-    run("Writing the orthophoto", _write, [(frame, shown, out)])
+    return shown
+
+
+def write_squares(frame: SiteFrame, squares: Squares, out: Path) -> None:
+    write_colours(frame, squares, lambda square: read_square(squares[square]), out, SQUARE_PX)
 
 
 def read_square(path: Path) -> tuple[Array, Array]:
@@ -87,7 +91,3 @@ def _top(west: float, north: float, pixel_m: float, chunks: list[Path]) -> Array
     absent = np.where(raster.faces < 0, np.float32(np.nan), np.float32(0))
     east, south = (west + steps).astype(np.float32), (north - steps).astype(np.float32)
     return cv2.merge([absent + east, absent + south[:, None], absent - raster.depths])
-
-
-def _write(frame: SiteFrame, squares: Squares, out: Path) -> None:
-    write_colours(frame, squares, lambda square: read_square(squares[square]), out, SQUARE_PX)
