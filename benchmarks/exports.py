@@ -33,7 +33,8 @@ def _heights(site, made):
     random = np.random.default_rng(0)
     with rasterio.open(site / "products" / "dtm.tif") as raster:
         heights = raster.read(1, masked=True)
-        cells = random.choice(np.argwhere(ndimage.binary_erosion(~heights.mask)), _RAYS)
+        inside = ndimage.binary_erosion(~heights.mask, np.ones((3, 3)))  # Interpolation reads the corners too.
+        cells = random.choice(np.argwhere(inside), _RAYS)
         cells = cells + random.uniform(-0.5, 0.5, cells.shape)
         xy = np.column_stack(raster.transform * (cells.T[::-1] + 0.5))
     true = ndimage.map_coordinates(heights.data, cells.T, order=1)
