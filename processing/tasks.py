@@ -21,4 +21,5 @@ def side_by_side(run: Run, stage: str, *tasks: Callable[[], object]) -> None:
 
 
 def _call(task: Callable[[], object]) -> None:
+    """Not `operator.call`, for only this package's functions are sent to a cluster."""
     task()

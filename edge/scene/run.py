@@ -31,6 +31,7 @@ from processing.scene.rasters import write_classes, write_heights, write_picture
 from processing.scene.sheets import Sheets
 from processing.scene.sorting import point_classes, sort_cloud
 from processing.scene.writing import write_scene
+from processing.tasks import side_by_side
 
 SHARES = {
     "Finding the ground": (0.1, 0.15),
@@ -121,10 +122,11 @@ def _build(
     heap = Heap.of(cloud.parts(), work)
     sheets = sort_cloud(heap, on_site(repaints, frame), crew)
     mapless = brought or site.is_from_a_cloud()
-    crew(
+    side_by_side(
+        crew,
         "Writing the cloud",
-        _write,
-        [(what, cloud, heap, sheets, frame, mapless, draft) for what in ("cloud", "rasters")],
+        partial(_write_cloud, cloud, heap, sheets, frame, mapless, draft),
+        partial(_write_rasters, sheets, frame, mapless, draft),
     )
     notes = [*(cloud.notes if brought else [_LIVE] if report.get("quality") == "live" else []), *colour_notes(heap)]
     if brought:
@@ -139,16 +141,15 @@ def _build(
     return summary
 
 
-def _write(
-    what: str, cloud: CloudFile, heap: Heap, sheets: Sheets, frame: SiteFrame, mapless: bool, draft: Path
-) -> None:
-    if what == "rasters":
-        write_heights(sheets, frame, "ground", draft / "dtm.tif")
-        write_classes(sheets, frame, draft / "classes.tif")
-        if mapless:
-            write_heights(sheets, frame, "top", draft / "dsm.tif")
-            write_picture(sheets, frame, draft / "ortho.tif")
-        return
+def _write_rasters(sheets: Sheets, frame: SiteFrame, mapless: bool, draft: Path) -> None:
+    write_heights(sheets, frame, "ground", draft / "dtm.tif")
+    write_classes(sheets, frame, draft / "classes.tif")
+    if mapless:
+        write_heights(sheets, frame, "top", draft / "dsm.tif")
+        write_picture(sheets, frame, draft / "ortho.tif")
+
+
+def _write_cloud(cloud: CloudFile, heap: Heap, sheets: Sheets, frame: SiteFrame, mapless: bool, draft: Path) -> None:
     classes = point_classes(sheets, cloud.count, heap.folder / "classes")
     if mapless:
         write_points(frame, _classified(cloud, heap, classes), draft / "cloud.laz", geoid=False)
